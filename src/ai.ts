@@ -6,8 +6,8 @@ import * as Schema from "effect/Schema";
 import { answer } from "./mcp/Answer.ts";
 import { ErrorResult } from "./mcp/ErrorResult.ts";
 import { catalog, type MailServices } from "./tools/Catalog.ts";
-import { splitPicture } from "./tools/Picture.ts";
-import type { ToolInfo } from "./tools/Tool.ts";
+import { splitPicture } from "./tools/support/Picture.ts";
+import type { ToolInfo } from "./tools/support/Tool.ts";
 
 // Parameters are JSON Schema, so that the tool's own lenient decoding sees them just as the model wrote them.
 const describe = (tool: ToolInfo) => {

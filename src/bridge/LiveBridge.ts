@@ -11,14 +11,14 @@ import { ownAddresses } from "../domain/Names.ts";
 import { Settings } from "../domain/Settings.ts";
 import { StoreSearch } from "../search/StoreSearch.ts";
 import { MailStore } from "../store/MailStore.ts";
-import { makeContents } from "./Contents.ts";
-import { noting, withoutStore } from "./Fallback.ts";
+import { makeContents } from "./reading/Contents.ts";
+import { noting, withoutStore } from "./reading/Fallback.ts";
 import { MailBridge, type MailReading } from "./MailBridge.ts";
-import { storeViews } from "./overview/StoreViews.ts";
+import { storeViews } from "./reading/overview/StoreViews.ts";
 import { permitted } from "./Permit.ts";
 import type { Scripted } from "./Scripted.ts";
-import * as StoreReader from "./StoreReader.ts";
-import { completedByMail, visibleDirectory } from "./Visibility.ts";
+import * as StoreReader from "./reading/store/StoreReader.ts";
+import { completedByMail, visibleDirectory } from "./reading/VisibleDirectory.ts";
 
 const make = Effect.gen(function* () {
   const settings = yield* Settings;

@@ -1,9 +1,9 @@
 /** The half of the bridge that runs scripts, in one module so that it can be loaded when first needed. */
 import * as Effect from "effect/Effect";
-import * as Changing from "./changing/Changing.ts";
+import * as Changing from "./routes/mail/Changing.ts";
 import type { MailReading } from "./MailBridge.ts";
-import { scriptViews } from "./overview/ScriptViews.ts";
-import * as ScriptReader from "./ScriptReader.ts";
+import { scriptViews } from "./reading/overview/ScriptViews.ts";
+import * as ScriptReader from "./reading/scripts/ScriptReader.ts";
 
 export const make = Effect.fnUntraced(function* (reading: MailReading) {
   const reader = yield* ScriptReader.make;

@@ -1,7 +1,7 @@
 /** The `index` command. */
 import * as Console from "effect/Console";
 import * as Effect from "effect/Effect";
-import { visibleDirectory } from "../bridge/Visibility.ts";
+import { visibleDirectory } from "../bridge/reading/VisibleDirectory.ts";
 import { Settings } from "../domain/Settings.ts";
 import type { IndexStatus } from "../domain/Status.ts";
 import { StoreSearch } from "../search/StoreSearch.ts";

@@ -10,7 +10,7 @@ import * as Console from "effect/Console";
 import * as Effect from "effect/Effect";
 import { VERSION } from "../domain/Product.ts";
 import { buildIndex } from "./BuildIndex.ts";
-import { callOnce } from "./Call.ts";
+import { callOnce } from "./CallCommand.ts";
 import { clientConfig, CLIENTS } from "./ClientConfig.ts";
 import { doctor } from "./doctor/Doctor.ts";
 import { commandLayer, exitWithFailure } from "./Runtime.ts";

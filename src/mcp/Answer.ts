@@ -3,7 +3,7 @@ import * as Effect from "effect/Effect";
 import type * as Result from "effect/Result";
 import { describeCause } from "../domain/Errors.ts";
 import { catalog, type MailServices } from "../tools/Catalog.ts";
-import { findTool } from "../tools/Discovery.ts";
+import { findTool } from "../tools/support/Discovery.ts";
 import { defectResult, type ErrorResult, errorResult } from "./ErrorResult.ts";
 
 // A defect's own text may quote mail, so only the frames are logged.

@@ -2,7 +2,7 @@
 import * as Schema from "effect/Schema";
 import type { MailError } from "../domain/Errors.ts";
 import { permissionSteps } from "../platform/PermissionSteps.ts";
-import type { FailureCode } from "../tools/Tool.ts";
+import type { FailureCode } from "../tools/support/Tool.ts";
 
 export const ErrorResult = Schema.Struct({
   ok: Schema.Literal(false),

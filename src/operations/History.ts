@@ -7,10 +7,10 @@ import { transact } from "../journal/Journal.ts";
 import { findOperation, listOperations, type Operation } from "../journal/Operations.ts";
 import { findSend, moveSend, type Send } from "../journal/Sends.ts";
 import type { Database } from "../platform/Sqlite.ts";
-import { relocates } from "./filing/Places.ts";
+import { relocates } from "../journal/Codec.ts";
 import { exclusivelyWithin } from "./Lock.ts";
-import { settleSends } from "./sending/Settling.ts";
-import { visibleAccounts, visibleOperation } from "./Visibility.ts";
+import { settleSends } from "./sending/ReconcileSends.ts";
+import { visibleAccounts, visibleOperation } from "./VisibleOperations.ts";
 
 const LOCK_MILLIS = 2_000;
 

@@ -22,7 +22,7 @@ import {
   searchPage,
 } from "./engine/Engine.ts";
 import { summaryOf } from "./index/Summaries.ts";
-import { idleFor, makeUpkeep, type WithLoaded } from "./index/Upkeep.ts";
+import { idleFor, makeUpkeep, type WithLoaded } from "./index/IndexScheduler.ts";
 import { asksForBody, fieldsNeeded } from "./Match.ts";
 import { firstMatch, previewAt, previewTerms } from "./Preview.ts";
 

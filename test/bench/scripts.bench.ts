@@ -3,7 +3,7 @@ import * as Effect from "effect/Effect";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import * as ScriptReader from "../../src/bridge/ScriptReader.ts";
+import * as ScriptReader from "../../src/bridge/reading/scripts/ScriptReader.ts";
 import type { Filter } from "../../src/domain/Search.ts";
 import { createLibrary } from "../../src/simulator/Library.ts";
 import { runs } from "../../src/simulator/Records.ts";

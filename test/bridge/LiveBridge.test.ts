@@ -4,7 +4,7 @@ import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import * as Osascript from "../../src/automation/Osascript.ts";
-import { withoutStore } from "../../src/bridge/Fallback.ts";
+import { withoutStore } from "../../src/bridge/reading/Fallback.ts";
 import { MailBridge } from "../../src/bridge/MailBridge.ts";
 import { MailUnavailable } from "../../src/domain/Errors.ts";
 import { answer } from "../../src/mcp/Answer.ts";

@@ -10,7 +10,7 @@ import { compileSearch } from "../../src/search/Query.ts";
 import { servicesLayer } from "../../src/Services.ts";
 import type { Library, NewMessage } from "../../src/simulator/Library.ts";
 import { createSampleLibrary } from "../../src/simulator/sample/Sample.ts";
-import { mailOverview } from "../../src/tools/MailOverview.ts";
+import { mailOverview } from "../../src/tools/catalog/MailOverview.ts";
 import { ENVELOPE_INDEX, execute, GMAIL, newLibrary, WORK } from "../store/Fixtures.ts";
 import * as InProcessMail from "../support/InProcessMail.ts";
 import { temporaryFolder } from "../support/Temporary.ts";

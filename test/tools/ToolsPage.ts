@@ -1,5 +1,5 @@
 /** Renders docs/tools.md from the catalog. */
-import type { ToolInfo } from "../../src/tools/Tool.ts";
+import type { ToolInfo } from "../../src/tools/support/Tool.ts";
 
 const code = (value: unknown) => `\`${typeof value === "string" ? value : JSON.stringify(value)}\``;
 

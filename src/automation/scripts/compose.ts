@@ -2,7 +2,7 @@
 import type { Address } from "../../domain/Address.ts";
 import type { Recipients } from "../../domain/Changes.ts";
 import { awaitSave, draftIds, type KnownDraft, presentDrafts } from "./composing/Drafts.ts";
-import { heldIn, release } from "./composing/Outgoing.ts";
+import { heldIn, release } from "./composing/OutgoingMessage.ts";
 import { setSender } from "./composing/Sender.ts";
 import { filePath, type JxaOutgoing } from "./lib/Jxa.ts";
 import { poll } from "./lib/Polling.ts";

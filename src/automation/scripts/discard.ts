@@ -1,6 +1,6 @@
 /** Closes a prepared message and deletes its saved copy. Each is left alone unless it is still the one that was made. */
 import { type Checked, draftOrSuccessors, findDraft, followDraft, SETTLE_MILLIS } from "./composing/Drafts.ts";
-import { type Expected, release, reopen } from "./composing/Outgoing.ts";
+import { type Expected, release, reopen } from "./composing/OutgoingMessage.ts";
 import { poll } from "./lib/Polling.ts";
 import { attempt, entry } from "./lib/Session.ts";
 import { childrenOf } from "./lib/Unified.ts";

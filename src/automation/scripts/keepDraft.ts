@@ -1,6 +1,6 @@
 /** Leaves a prepared message in Drafts, with its window open or closed. */
 import { type Checked, draftOrSuccessors, SETTLE_MILLIS } from "./composing/Drafts.ts";
-import { type Expected, release, reopen, show } from "./composing/Outgoing.ts";
+import { type Expected, release, reopen, show } from "./composing/OutgoingMessage.ts";
 import { poll } from "./lib/Polling.ts";
 import { entry } from "./lib/Session.ts";
 

@@ -1,5 +1,5 @@
 /** What waits in the Outbox. Null when Mail is not running, since asking would launch it. */
-import { recipientsOf } from "./composing/Outgoing.ts";
+import { recipientsOf } from "./composing/OutgoingMessage.ts";
 import { unixSeconds } from "./lib/Columns.ts";
 import { attempt, entry, ifExists } from "./lib/Session.ts";
 import { list, reach } from "./lib/Table.ts";

@@ -1,7 +1,7 @@
 /** Sends a prepared message, once, if it is still what was checked. The only script that can send. */
 import { subjectKey } from "../../domain/Subject.ts";
 import { type Checked, draftOrSuccessors } from "./composing/Drafts.ts";
-import { type Expected, reopen } from "./composing/Outgoing.ts";
+import { type Expected, reopen } from "./composing/OutgoingMessage.ts";
 import type { JxaMailbox } from "./lib/Jxa.ts";
 import { poll } from "./lib/Polling.ts";
 import type { Limited } from "./lib/Protocol.ts";

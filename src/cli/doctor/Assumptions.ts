@@ -1,7 +1,7 @@
 /** Compares Mail's files with what Mail says, on the points for which there are few reports from real Macs. */
 import * as Effect from "effect/Effect";
-import * as ScriptReader from "../../bridge/ScriptReader.ts";
-import * as StoreReader from "../../bridge/StoreReader.ts";
+import * as ScriptReader from "../../bridge/reading/scripts/ScriptReader.ts";
+import * as StoreReader from "../../bridge/reading/store/StoreReader.ts";
 import { addressKey } from "../../domain/Address.ts";
 import { type Account, type Directory, mailboxKey, type Message, ON_MY_MAC } from "../../domain/Mail.ts";
 import { messageIdOf } from "../../domain/MessageId.ts";

@@ -6,7 +6,7 @@ import { type Element, newBudget, visit } from "./Elements.ts";
 import { makeLayout } from "./Layout.ts";
 import { Lines } from "./Lines.ts";
 import { stylesheetOf } from "./Stylesheet.ts";
-import { type Appearance, appearanceOf, hidesText, PAGE } from "./Visibility.ts";
+import { type Appearance, appearanceOf, hidesText, PAGE } from "./HiddenElements.ts";
 
 export interface HtmlText {
   readonly text: string;

@@ -15,8 +15,8 @@ import type { Operation } from "../../journal/Operations.ts";
 import { ACCESS_ERRORS } from "../Consequence.ts";
 import type { Gate } from "../Gate.ts";
 import { exclusivelyWithin } from "../Lock.ts";
-import { settleItems, withPresentStates } from "./Looking.ts";
-import { changeOf, locate, mailboxAt, refOf, stateOf } from "./Places.ts";
+import { settleItems, withPresentStates } from "./ReconcileChanges.ts";
+import { changeOf, locate, mailboxAt, refOf, stateOf } from "../../journal/Codec.ts";
 import { targetFor } from "./Targets.ts";
 
 /** More than Mail gets through in one call, so that the time budget decides and scripts are few. */

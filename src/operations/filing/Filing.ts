@@ -10,7 +10,7 @@ import { addOperation, addPlan, type NewOperation } from "../../journal/Operatio
 import { withConsequence } from "../Consequence.ts";
 import type { Gate } from "../Gate.ts";
 import type { Run } from "./Batches.ts";
-import { changeOf, locate, refOf, stateOf } from "./Places.ts";
+import { changeOf, locate, refOf, stateOf } from "../../journal/Codec.ts";
 
 export interface Wanted {
   readonly message: Message;

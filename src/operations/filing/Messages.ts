@@ -6,10 +6,10 @@ import { type Directory, type Mailbox, type Message, sameMailbox } from "../../d
 import { messageIdOf } from "../../domain/MessageId.ts";
 import type { Step } from "../../journal/Items.ts";
 import { type Gate, openGate } from "../Gate.ts";
-import { filedUnder, rowKey, servesAs } from "../Threads.ts";
+import { filedUnder, rowKey, servesAs } from "../ThreadCopies.ts";
 import { runBatches } from "./Batches.ts";
 import { busy, conclude, idOf, naming, recordWanted, reviewWanted, type Wanted } from "./Filing.ts";
-import { placeOf, refOf, samePlace } from "./Places.ts";
+import { placeOf, refOf, samePlace } from "../../journal/Codec.ts";
 import { moveFor, type TargetRequest } from "./Targets.ts";
 
 type FilingAction = "mark" | "move" | "delete" | "archive";

@@ -13,10 +13,10 @@ import { transact } from "../../journal/Journal.ts";
 import { findOperation, type Operation, startPlan } from "../../journal/Operations.ts";
 import { compileSearch } from "../../search/Query.ts";
 import { type Gate, openGate } from "../Gate.ts";
-import { visibleOperation } from "../Visibility.ts";
+import { visibleOperation } from "../VisibleOperations.ts";
 import { runBatches } from "./Batches.ts";
 import { conclude, recordWanted, review, reviewWanted, type Wanted } from "./Filing.ts";
-import { placeOf, samePlace } from "./Places.ts";
+import { placeOf, samePlace } from "../../journal/Codec.ts";
 import { moveFor, previewedMoveFor, type TargetRequest } from "./Targets.ts";
 
 export const ORGANIZE_ACTIONS = ["mark_read", "mark_unread", "flag", "unflag", "move", "archive", "delete"] as const;

@@ -6,8 +6,8 @@ import type { Account, Directory, Mailbox } from "../../domain/Mail.ts";
 import { mailboxWithRole, resolveTarget, resolveTargetAccount } from "../../domain/Names.ts";
 import type { Step } from "../../journal/Items.ts";
 import type { Gate } from "../Gate.ts";
-import { servesAs } from "../Threads.ts";
-import { accountAt, mailboxAt, placeOf } from "./Places.ts";
+import { servesAs } from "../ThreadCopies.ts";
+import { accountAt, mailboxAt, placeOf } from "../../journal/Codec.ts";
 
 export type Move = Extract<Step, { kind: "move" }>;
 

@@ -10,11 +10,11 @@ import { transact } from "../../journal/Journal.ts";
 import { addOperation, describeOperation, findOperation, type Operation } from "../../journal/Operations.ts";
 import { findSend } from "../../journal/Sends.ts";
 import { openGate } from "../Gate.ts";
-import { visibleOperation } from "../Visibility.ts";
+import { visibleOperation } from "../VisibleOperations.ts";
 import { runBatches } from "./Batches.ts";
 import { accountsOf, conclude, idOf, review } from "./Filing.ts";
-import { lookFor, settleItems } from "./Looking.ts";
-import { inverseOf, mailboxAt, relocates, sameMessage, samePlace, satisfies, stateOf } from "./Places.ts";
+import { lookFor, settleItems } from "./ReconcileChanges.ts";
+import { inverseOf, mailboxAt, relocates, sameMessage, samePlace, satisfies, stateOf } from "../../journal/Codec.ts";
 
 const CHANGED_SINCE = "It has been changed since.";
 

@@ -8,7 +8,7 @@ import { ownAddresses } from "../../domain/Names.ts";
 import { checkFiles } from "../../safety/AttachmentRoot.ts";
 import { type Gate, openGate } from "../Gate.ts";
 import { dispatch, saveDraft, untilAnswered } from "./Dispatch.ts";
-import { chooseSender } from "./Senders.ts";
+import { chooseSender } from "./FromAddress.ts";
 
 export interface Writing {
   readonly tool: string;

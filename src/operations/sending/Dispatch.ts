@@ -14,7 +14,7 @@ import type { Gate } from "../Gate.ts";
 import { claimSend, refuseRepeat } from "./DuplicateGuard.ts";
 import { everyone, keysOf, mismatchOf } from "./Mismatch.ts";
 import type { Outgoing } from "./Outgoing.ts";
-import { senderAmong } from "./Senders.ts";
+import { senderAmong } from "./FromAddress.ts";
 
 /** Clients give up after about 60 s, so a later answer may reach nobody. */
 const ANSWERED_WITHIN_MILLIS = 50_000;

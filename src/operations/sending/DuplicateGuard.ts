@@ -9,10 +9,10 @@ import { transact } from "../../journal/Journal.ts";
 import { findOperation, isVisible } from "../../journal/Operations.ts";
 import { beginSending, type Send, sendsWithKeys } from "../../journal/Sends.ts";
 import type { Database } from "../../platform/Sqlite.ts";
-import { visibleAccounts } from "../Visibility.ts";
+import { visibleAccounts } from "../VisibleOperations.ts";
 import type { Outgoing } from "./Outgoing.ts";
 import { audienceOf, type SendKeys, sendKeysOf } from "./SendKeys.ts";
-import { settleSends } from "./Settling.ts";
+import { settleSends } from "./ReconcileSends.ts";
 
 const SAME_MILLIS = 10 * 60_000;
 const UNANSWERED_MILLIS = 24 * 3_600_000;

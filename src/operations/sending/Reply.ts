@@ -8,12 +8,12 @@ import { ownAddresses } from "../../domain/Names.ts";
 import { authorByEnvelope, authorByHeaders } from "../../domain/triage/Authors.ts";
 import { checkFiles } from "../../safety/AttachmentRoot.ts";
 import { openGate } from "../Gate.ts";
-import { filedUnder } from "../Threads.ts";
+import { filedUnder } from "../ThreadCopies.ts";
 import { checkBody, type Writing } from "./Compose.ts";
 import { dispatch, untilAnswered } from "./Dispatch.ts";
 import { keysOf } from "./Mismatch.ts";
 import type { Reply } from "./Outgoing.ts";
-import { chooseSender } from "./Senders.ts";
+import { chooseSender } from "./FromAddress.ts";
 
 export interface ReplyRequest extends Writing {
   readonly messageId: string;

@@ -2,7 +2,7 @@
 import { COMPLETE, type Coverage, type Mailbox } from "../../domain/Mail.ts";
 import type { Search, SearchPage, SearchRequest } from "../../domain/Search.ts";
 import type { StoreView } from "../../store/StoreView.ts";
-import { Catalog } from "../catalog/Catalog.ts";
+import { Catalog } from "../catalog/HeaderCatalog.ts";
 import { Outdated } from "../catalog/Timeline.ts";
 import { Bodies } from "../index/Bodies.ts";
 import { IndexFault } from "../index/IndexFile.ts";

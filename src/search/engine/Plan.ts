@@ -2,7 +2,7 @@
 import { addressKey } from "../../domain/Address.ts";
 import type { Filter } from "../../domain/Search.ts";
 import type { StoreView } from "../../store/StoreView.ts";
-import type { Catalog } from "../catalog/Catalog.ts";
+import type { Catalog } from "../catalog/HeaderCatalog.ts";
 import { lastAtMost } from "../catalog/Numbers.ts";
 import { addressField, type Leaf } from "../Match.ts";
 import { type HeaderField, LOOKS_IN, matchesFolded, type Term, termOf } from "../Term.ts";

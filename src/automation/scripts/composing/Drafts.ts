@@ -5,7 +5,7 @@ import { poll } from "../lib/Polling.ts";
 import { attempt, type Session } from "../lib/Session.ts";
 import { identify, type Identity, list, reach } from "../lib/Table.ts";
 import { childrenOf } from "../lib/Unified.ts";
-import { show } from "./Outgoing.ts";
+import { show } from "./OutgoingMessage.ts";
 
 /** A draft has been seen to take 10.5 s to be listed, and 3 s more to be readable. */
 const SAVED_WITHIN_MILLIS = 20_000;

@@ -3,7 +3,7 @@ import { elementAt, type Elements, type JxaOutgoing } from "../lib/Jxa.ts";
 import { poll } from "../lib/Polling.ts";
 import { ErrorNumber } from "../lib/Protocol.ts";
 import { errorNumberOf, type Session } from "../lib/Session.ts";
-import { bareAddress, show } from "./Outgoing.ts";
+import { bareAddress, show } from "./OutgoingMessage.ts";
 
 interface Clickable {
   click(): void;

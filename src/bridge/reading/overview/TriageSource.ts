@@ -1,0 +1,53 @@
+/** What the views need from a way to Mail. The store and scripts each give one, and the views are written once. */
+import * as Effect from "effect/Effect";
+import type { InvalidInput } from "../../../domain/Errors.ts";
+import { Limits } from "../../../domain/Limits.ts";
+import { COMPLETE, type Coverage, type Directory, incomplete, type Mailbox } from "../../../domain/Mail.ts";
+import type { Search } from "../../../domain/Search.ts";
+import type { Entry } from "../../../domain/triage/Overview.ts";
+import type { Sighting } from "../../../domain/triage/People.ts";
+import type { Counters, Mark } from "../../../domain/triage/SinceToken.ts";
+import type { Reader } from "../Reader.ts";
+
+export interface Listing {
+  readonly entries: ReadonlyArray<Entry>;
+  readonly coverage: Coverage;
+}
+
+interface Matches {
+  readonly matches: (entry: Entry) => boolean;
+  readonly coverage: Coverage;
+}
+
+export interface TriageSource<E> {
+  readonly reader: Reader<E>;
+  /** Undefined where only the time can tell what is new. */
+  readonly counters: Effect.Effect<Counters | undefined, E>;
+  /** What reached the scope after the mark. */
+  readonly recent: (
+    scope: ReadonlyArray<Mailbox>,
+    mark: Mark,
+    directory: Directory,
+  ) => Effect.Effect<Listing, E | InvalidInput>;
+  /** Tells which of the entries the search matches. */
+  readonly matching: (search: Search, entries: ReadonlyArray<Entry>) => Effect.Effect<Matches, E | InvalidInput>;
+  /** The people whose names or addresses hold all the folded fragments; with none, all whom the user has written to. */
+  readonly people: (
+    scope: ReadonlyArray<Mailbox>,
+    fragments: ReadonlyArray<string>,
+  ) => Effect.Effect<{ readonly sightings: ReadonlyArray<Sighting>; readonly coverage: Coverage }, E | InvalidInput>;
+}
+
+export const WINDOW_CUT = incomplete(
+  `Only the newest ${Limits.overviewMessages} messages were looked at. Ask for fewer days.`,
+);
+
+/** Without a search, every entry matches. */
+export const matching = <E>(
+  source: TriageSource<E>,
+  search: Search | undefined,
+  entries: ReadonlyArray<Entry>,
+): Effect.Effect<Matches, E | InvalidInput> =>
+  search === undefined || entries.length === 0
+    ? Effect.succeed({ matches: () => true, coverage: COMPLETE })
+    : source.matching(search, entries);

@@ -1,0 +1,161 @@
+/** The views of `mail_overview`, over either source. Only the mailboxes of the directory that is handed in count. */
+import * as Clock from "effect/Clock";
+import * as Effect from "effect/Effect";
+import type { InvalidInput } from "../../../domain/Errors.ts";
+import {
+  combineCoverage,
+  COMPLETE,
+  type Coverage,
+  type Directory,
+  incomplete,
+  type Mailbox,
+} from "../../../domain/Mail.ts";
+import { ownAddresses } from "../../../domain/Names.ts";
+import type { Search } from "../../../domain/Search.ts";
+import {
+  following,
+  inOrder,
+  type Overview,
+  type OverviewRequest,
+  type Ranked,
+} from "../../../domain/triage/Overview.ts";
+import { fragmentsOf, rankPeople } from "../../../domain/triage/People.ts";
+import { countSenders } from "../../../domain/triage/SenderCounts.ts";
+import {
+  conversationsOf,
+  type Knowledge,
+  needsReply,
+  ownAddressTest,
+  waitingOn,
+} from "../../../domain/triage/Threads.ts";
+import { fold } from "../../../search/Words.ts";
+import { makeJudge } from "./Judge.ts";
+import { inboxesOf, listNewMail, newView, presentMark } from "./NewMail.ts";
+import { type Listing, matching, type TriageSource } from "./TriageSource.ts";
+
+export type Views<E> = (request: OverviewRequest, directory: Directory) => Effect.Effect<Overview, E | InvalidInput>;
+
+const SHOWN_IN_SUMMARY = 3;
+
+const RULES = { needs_reply: needsReply, waiting_on: waitingOn };
+
+const pageOf = <A extends Ranked>(all: ReadonlyArray<A>, { after, limit }: OverviewRequest) => {
+  const rest = following(all, after);
+  return { items: rest.slice(0, limit), total: all.length, hasMore: rest.length > limit };
+};
+
+const isWantedBy =
+  ({ accounts }: OverviewRequest) =>
+  ({ account }: Mailbox) =>
+    accounts.some(({ id }) => id === account.id);
+
+const addressCoverage = (inboxes: ReadonlyArray<Mailbox>): Coverage => {
+  const names = inboxes.filter(({ account }) => account.addresses.length === 0).map(({ account }) => account.name);
+  return names.length === 0
+    ? COMPLETE
+    : incomplete(`No address is known for ${names.join(", ")}, so mail that needs a reply there is missed.`);
+};
+
+const isPlain = ({ filter }: Search) => filter._tag === "And" && filter.filters.length === 0;
+
+export const makeViews = <E>(source: TriageSource<E>): Views<E> => {
+  const judge = makeJudge(source.reader);
+  const windowOf = (scope: ReadonlyArray<Mailbox>, { from }: OverviewRequest, directory: Directory) =>
+    source.recent(scope, { time: from, counters: undefined }, directory);
+
+  // Whatever answers a message is newer than it, so the window holds all that the rules need of a thread.
+  const judgeThreads = Effect.fnUntraced(function* (
+    sections: ReadonlyArray<keyof typeof RULES>,
+    window: Listing,
+    request: OverviewRequest,
+    directory: Directory,
+  ) {
+    const { matches, coverage: searched } = yield* matching(source, request.narrowing, window.entries);
+    const conversations = conversationsOf(window.entries).filter((conversation) => conversation.some(matches));
+    const now = (yield* Clock.currentTimeMillis) / 1000;
+    const [isOwn, isWanted] = [ownAddressTest(ownAddresses(directory)), isWantedBy(request)];
+    const { result, coverage } = yield* judge((facts) => {
+      const known: Knowledge = { ...facts, now, isOwn, isWanted: ({ mailbox }) => isWanted(mailbox) };
+      return sections.map((section) => inOrder(conversations.flatMap((thread) => RULES[section](thread, known) ?? [])));
+    });
+    const addresses = sections.includes("needs_reply") ? addressCoverage(inboxesOf(directory, request)) : COMPLETE;
+    return { lists: result, coverage: combineCoverage(window.coverage, searched, coverage, addresses) };
+  });
+
+  const threadView = (section: keyof typeof RULES): Views<E> =>
+    Effect.fnUntraced(function* (request, directory) {
+      const window = yield* windowOf(directory.mailboxes, request, directory);
+      const { lists, coverage } = yield* judgeThreads([section], window, request, directory);
+      return { ...pageOf(lists.flat(), request), coverage };
+    });
+
+  const unreadIn = Effect.fnUntraced(function* (inbox: Mailbox, narrowing: Search | undefined) {
+    const { account } = inbox;
+    if (narrowing === undefined && inbox.unread !== undefined)
+      return { account, unread: inbox.unread, coverage: COMPLETE };
+    const wanted =
+      narrowing === undefined ? [] : [narrowing.filter, { _tag: "In", mailboxes: narrowing.scope } as const];
+    const { total, coverage } = yield* source.reader.search({
+      scope: [inbox],
+      filter: { _tag: "And", filters: [...wanted, { _tag: "Is", state: "unread" }] },
+      limit: 1,
+      countAll: true,
+    });
+    return { account, unread: total, coverage };
+  });
+
+  const summary: Views<E> = Effect.fnUntraced(function* (request, directory) {
+    const present = yield* presentMark(source, request.since);
+    const window = yield* windowOf(directory.mailboxes, request, directory);
+    const arrived = yield* listNewMail(source, request, directory, present, window);
+    const unread = yield* Effect.forEach(inboxesOf(directory, request), (inbox) => unreadIn(inbox, request.narrowing));
+    const { lists, coverage } = yield* judgeThreads(["needs_reply", "waiting_on"], window, request, directory);
+    const [replies = [], waits = []] = lists;
+    const shown = Math.min(request.limit, SHOWN_IN_SUMMARY);
+    return {
+      items: [replies, waits, arrived.items].flatMap((items) => items.slice(0, shown)),
+      total: replies.length + waits.length + arrived.items.length,
+      hasMore: false,
+      counts: { new: arrived.items.length, needs_reply: replies.length, waiting_on: waits.length },
+      unread,
+      nextSince: arrived.tokenAfter(undefined),
+      coverage: combineCoverage(arrived.coverage, coverage, ...unread.map((count) => count.coverage)),
+    };
+  });
+
+  const senders: Views<E> = Effect.fnUntraced(function* (request, directory) {
+    const { narrowing } = request;
+    const window = yield* windowOf(narrowing?.scope ?? inboxesOf(directory, request), request, directory);
+    const search = narrowing === undefined || isPlain(narrowing) ? undefined : narrowing;
+    const { matches, coverage: searched } = yield* matching(source, search, window.entries);
+    const page = pageOf(countSenders(window.entries.filter(matches), ownAddressTest(ownAddresses(directory))), request);
+    const { result: items, coverage } = yield* judge((facts) =>
+      page.items.map((count) => ({ ...count, terms: count.terms(), unsubscribe: facts.unsubscribe(count.newest) })),
+    );
+    return { ...page, items, coverage: combineCoverage(window.coverage, searched, coverage) };
+  });
+
+  const rankings = new WeakMap<object, ReturnType<typeof rankPeople>>();
+  const people: Views<E> = Effect.fnUntraced(function* (request, directory) {
+    // Anybody can put a familiar name on junk, and an agent can put one on a draft.
+    const scope = directory.mailboxes
+      .filter(isWantedBy(request))
+      .filter(({ role }) => role !== "junk" && role !== "drafts");
+    const fragments = fragmentsOf(request.name).map(fold);
+    const { sightings, coverage } = yield* source.people(scope, fragments);
+    const ranked = rankings.get(sightings) ?? rankPeople(sightings);
+    rankings.set(sightings, ranked);
+    const isOwn = ownAddressTest(ownAddresses(directory));
+    return { ...pageOf(fragments.length > 0 ? ranked : ranked.filter((person) => !isOwn(person)), request), coverage };
+  });
+
+  const views: Record<OverviewRequest["view"], Views<E>> = {
+    summary,
+    new: (request, directory) => newView(source, request, directory),
+    needs_reply: threadView("needs_reply"),
+    waiting_on: threadView("waiting_on"),
+    senders,
+    people,
+  };
+  return (request, directory) => views[request.view](request, directory);
+};

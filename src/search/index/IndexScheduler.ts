@@ -1,0 +1,79 @@
+/** Decides when the indexer runs: in the background as mail arrives, or to completion for the `index` command. */
+import * as Clock from "effect/Clock";
+import * as Effect from "effect/Effect";
+import type { StoreUnavailable } from "../../store/MailStore.ts";
+import type { Loaded } from "../engine/Engine.ts";
+import { inodeOf } from "./IndexFile.ts";
+import type { Job } from "./Pass.ts";
+import { write } from "./IndexerThread.ts";
+
+export type WithLoaded = <A>(use: (loaded: Loaded) => A) => Effect.Effect<A, StoreUnavailable>;
+
+const CHECK_MILLIS = 1_000;
+const [AFTER_NOTHING_MILLIS, AFTER_FAILURE_MILLIS] = [5_000, 30_000];
+/** How often all rows are compared, to drop deleted mail and to find bodies that Mail has fetched since. */
+const SWEEP_MILLIS = 5 * 60_000;
+
+/** The Clock's own timers would keep a host's process alive. */
+export const idleFor = (millis: number): Effect.Effect<void> =>
+  Effect.callback((resume) => {
+    const timer = setTimeout(() => resume(Effect.void), millis).unref();
+    return Effect.sync(() => clearTimeout(timer));
+  });
+
+const jobFor = ({ view, bodies }: Loaded, from: number): Job => ({
+  root: view.index.root,
+  folder: bodies.folder,
+  from,
+  discard: bodies.damaged,
+});
+
+export const makeUpkeep = (withLoaded: WithLoaded) => {
+  let failure: string | undefined;
+  let [sweepAt, pausedUntil] = [0, 0];
+
+  /** False when another server is writing. */
+  const pass = Effect.fnUntraced(function* (job: Job, foreground: boolean) {
+    const outcome = yield* Effect.result(write(job, { foreground }));
+    const now = yield* Clock.currentTimeMillis;
+    failure = outcome._tag === "Failure" ? outcome.failure.message : undefined;
+    if (outcome._tag === "Success" && outcome.success === undefined) return false;
+    if (outcome._tag === "Failure") {
+      pausedUntil = now + AFTER_FAILURE_MILLIS;
+      yield* Effect.logWarning(outcome.failure.message);
+      return true;
+    }
+    // A pass that was needed and achieved nothing would do no better a second later.
+    if (outcome.success === 0 && now < sweepAt) pausedUntil = now + AFTER_NOTHING_MILLIS;
+    if (job.from === 0) sweepAt = now + SWEEP_MILLIS;
+    return true;
+  });
+
+  const check = Effect.gen(function* () {
+    const now = yield* Clock.currentTimeMillis;
+    if (now < pausedUntil) return;
+    const job = yield* withLoaded((loaded) => {
+      loaded.bodies.catchUp();
+      const from = now >= sweepAt || !loaded.bodies.hasIndex ? 0 : loaded.bodies.firstWaiting(loaded.view);
+      return from === undefined ? undefined : jobFor(loaded, from);
+    });
+    if (job !== undefined) yield* pass(job, false);
+  });
+
+  return {
+    /** Why the last pass failed, if it did. */
+    failure: () => failure,
+
+    /** A store that cannot be read is reported by whatever reads it next; here it is simply tried again. */
+    inBackground: Effect.forever(Effect.andThen(Effect.ignore(check), idleFor(CHECK_MILLIS))),
+
+    /** Waits for another server that is writing, and takes over from one that stops. */
+    toCompletion: Effect.fnUntraced(function* (rebuild: boolean) {
+      const job = withLoaded((loaded) => {
+        loaded.bodies.catchUp();
+        return { ...jobFor(loaded, 0), ...(rebuild && { discard: inodeOf(loaded.bodies.folder) }) };
+      });
+      while (!(yield* pass(yield* job, true))) yield* Effect.sleep(CHECK_MILLIS / 4);
+    }),
+  };
+};

@@ -1,0 +1,212 @@
+/** `mail_overview` */
+import * as Clock from "effect/Clock";
+import * as Effect from "effect/Effect";
+import * as Schema from "effect/Schema";
+import { MailBridge } from "../../bridge/MailBridge.ts";
+import { formatLocal } from "../../domain/Dates.ts";
+import { InvalidInput } from "../../domain/Errors.ts";
+import { Limits } from "../../domain/Limits.ts";
+import { resolveAccount } from "../../domain/Names.ts";
+import { type Overview, type PersonItem, type SenderItem, type View, VIEWS } from "../../domain/triage/Overview.ts";
+import { formatSince, parseSince } from "../../domain/triage/SinceToken.ts";
+import { withoutInvisible } from "../../mime/Invisible.ts";
+import { shortened } from "../../mime/Paging.ts";
+import { compileSearch } from "../../search/Query.ts";
+import { tokenize } from "../../search/Tokens.ts";
+import * as Arguments from "../support/Arguments.ts";
+import { cursorAt, positionOf } from "../support/Cursor.ts";
+import { CoverageResult, NullableString, summarize, Summary } from "../support/Summary.ts";
+import { defineTool } from "../support/Tool.ts";
+
+const MOST_ITEMS = 100;
+
+const MailResult = Schema.Struct({
+  ...Summary.fields,
+  reason: Schema.String,
+  section: Schema.optionalKey(Schema.String),
+});
+
+const counted = { address: Schema.String, name: Schema.String, count: Schema.Int };
+
+const SenderResult = Schema.Struct({
+  ...counted,
+  unread_share: Schema.Finite,
+  unsubscribe: NullableString,
+  query: NullableString,
+  query_all_dates: NullableString,
+});
+
+const PersonResult = Schema.Struct({ ...counted, last_written: NullableString });
+
+/** `senders` counts from midnight, since that is where the date in its queries starts. */
+const windowStart = (view: View, days: number, nowMillis: number) => {
+  const start = new Date(Math.max(0, nowMillis - days * 86_400_000));
+  return Math.floor((view === "senders" ? start.setHours(0, 0, 0, 0) : start.getTime()) / 1000);
+};
+
+/** The terms for the mail that `senders` counts: the inboxes, unless the query says where to look. */
+const countedMail = (query: string | undefined, accountId: string | undefined) => {
+  const namesMailbox = tokenize(query ?? "").tokens.some((token) => token.kind === "operator" && token.name === "in");
+  return [!namesMailbox && "in:inbox", accountId && `account:${accountId}`, query && `(${query})`]
+    .filter(Boolean)
+    .join(" ");
+};
+
+const describeSender = (
+  { address, name, count, unread, unsubscribe, terms }: SenderItem,
+  among: string,
+  from: number,
+) => ({
+  address,
+  name: withoutInvisible(name),
+  count,
+  unread_share: Math.round((100 * unread) / count) / 100,
+  unsubscribe: unsubscribe ?? null,
+  query: terms === undefined ? null : `${terms} ${among} after:${formatLocal(from).slice(0, 10)}`,
+  query_all_dates: terms === undefined ? null : `${terms} ${among}`,
+});
+
+const describePerson = ({ address, name, count, lastWrittenAt }: PersonItem) => ({
+  address,
+  name: withoutInvisible(name),
+  count,
+  last_written: lastWrittenAt === undefined ? null : formatLocal(lastWrittenAt),
+});
+
+/** The summary has to fit in 2,000 tokens whatever the mail holds. */
+const brief = ({ to, to_omitted = 0, ...summary }: typeof Summary.Type) => ({
+  ...summary,
+  subject: shortened(summary.subject, 60),
+  preview: shortened(summary.preview, 40),
+  to: to.slice(0, 2),
+  ...(to.length > 2 && { to_omitted: to_omitted + to.length - 2 }),
+});
+
+const nextCursor = (view: View, { items, hasMore }: Overview, nextSince: string | null) => {
+  const last = items.at(-1);
+  if (!hasMore || last === undefined) return null;
+  return view === "new" ? nextSince : cursorAt(last.position);
+};
+
+// Clients send an empty string for an argument that they mean to leave out.
+const given = (text: string | undefined) => text?.trim() || undefined;
+
+export const mailOverview = defineTool({
+  name: "mail_overview",
+  title: "Triage mail",
+  description:
+    "Use for triage in one call, instead of searching. Views: summary (unread counts, and the first few of the next three), " +
+    "new (what reached the inboxes), needs_reply (from a person, to the user, unanswered), waiting_on (the user's unanswered " +
+    "questions), senders (who fills the inboxes; give an item's query, or query_all_dates, to mail_organize), " +
+    "people (the address for a name, most written to first).",
+  keywords: [
+    "needs reply",
+    "what is new",
+    "triage",
+    "summary",
+    "unanswered",
+    "waiting",
+    "follow",
+    "newsletter",
+    "unsubscribe",
+    "contact",
+    "address",
+    "概览",
+    "摘要",
+    "新邮件",
+    "待回复",
+    "未回复",
+    "等待",
+    "跟进",
+    "订阅",
+    "退订",
+    "联系人",
+    "地址",
+  ],
+  impact: "reads",
+  failureCode: "MESSAGE_SEARCH_FAILED",
+  input: Schema.Struct({
+    view: Arguments.withDefault(Schema.Literals(VIEWS), "summary"),
+    account: Arguments.account,
+    query: Arguments.optionalText(
+      "Narrows the view, as in mail_search_messages. For people: a name or part of an address",
+    ),
+    days: Arguments.withDefault(Arguments.atLeast(1), 14, "How far back to look; people covers all history"),
+    since: Arguments.optionalText("An earlier next_since: only mail after it is new"),
+    cursor: Arguments.cursor,
+    limit: Arguments.limit(20),
+  }),
+  output: Schema.Struct({
+    view: Schema.String,
+    items: Schema.Array(Schema.Union([MailResult, SenderResult, PersonResult])),
+    count: Schema.Int,
+    total: Schema.Int,
+    next_cursor: NullableString,
+    next_since: NullableString,
+    counts: Schema.optionalKey(Schema.Struct({ new: Schema.Int, needs_reply: Schema.Int, waiting_on: Schema.Int })),
+    unread: Schema.optionalKey(
+      Schema.Array(Schema.Struct({ account: Schema.String, unread: Schema.NullOr(Schema.Int) })),
+    ),
+    coverage: CoverageResult,
+  }),
+  examples: [{}, { view: "needs_reply", days: 30 }, { view: "people", query: "王伟" }],
+  run: Effect.fnUntraced(function* ({ view, days, limit, ...args }) {
+    const [query, accountName, cursor] = [given(args.query), given(args.account), given(args.cursor)];
+    if (query !== undefined && query.length > Limits.queryCharacters) {
+      return yield* new InvalidInput({
+        message: `The query has ${query.length} characters; the limit is ${Limits.queryCharacters}.`,
+      });
+    }
+    const after = view === "new" ? undefined : yield* positionOf(cursor);
+
+    const bridge = yield* MailBridge;
+    const directory = yield* bridge.directory;
+    const account = accountName === undefined ? undefined : yield* resolveAccount(directory.accounts, accountName);
+    const scope = { accountId: account?.id, query };
+    const sinceText = (view === "new" ? cursor : undefined) ?? given(args.since);
+    const since = sinceText === undefined ? undefined : yield* parseSince(sinceText, scope);
+    // What `senders` counts can go straight to mail_organize, so it is held to the same strict reading.
+    const strict = view === "senders";
+    const asked =
+      query === undefined || view === "people"
+        ? undefined
+        : yield* compileSearch({ query, account: account?.id, strict }, directory);
+    const among = countedMail(query, account?.id);
+    const narrowing = strict && asked ? yield* compileSearch({ query: among, strict }, directory) : asked;
+    const from = windowStart(view, days, yield* Clock.currentTimeMillis);
+
+    const overview = yield* bridge.overview({
+      view,
+      accounts: account === undefined ? directory.accounts : [account],
+      narrowing,
+      name: query ?? "",
+      from,
+      since,
+      after,
+      limit: Math.min(limit, MOST_ITEMS),
+    });
+    const { items, total, counts, unread, coverage } = overview;
+    const nextSince = overview.nextSince === undefined ? null : formatSince(overview.nextSince, scope);
+    const previews = yield* bridge.previews(
+      items.flatMap((item) => (item._tag === "Mail" ? item.message : [])),
+      narrowing?.filter,
+    );
+    return {
+      view,
+      items: items.map((item, at) => {
+        if (item._tag === "Sender") return describeSender(item, among, from);
+        if (item._tag === "Person") return describePerson(item);
+        const { message, section, reason } = item;
+        const summary = summarize(message, previews[at]);
+        return view === "summary" ? { section, ...brief(summary), reason } : { ...summary, reason };
+      }),
+      count: items.length,
+      total,
+      next_cursor: nextCursor(view, overview, nextSince),
+      next_since: nextSince,
+      ...(counts && { counts }),
+      ...(unread && { unread: unread.map((one) => ({ account: one.account.name, unread: one.unread ?? null })) }),
+      coverage,
+    };
+  }),
+});
