@@ -27,20 +27,30 @@ export type Outcome =
     }
   | { readonly _tag: "NotAttempted"; readonly message: MessageRef };
 
-export interface Sender {
+/** One of the addresses that the user can write from. */
+export interface Identity {
   readonly account: Account;
   /** The exact From address, which may be an alias. */
   readonly address: string;
 }
 
+export const FORMATS = ["text", "markdown"] as const;
+export type Format = (typeof FORMATS)[number];
+
 interface Written {
   /** Undefined leaves the choice to Mail. */
-  readonly sender: Sender | undefined;
+  readonly sender: Identity | undefined;
   /** The user's own text. The bridge adds the quoted or forwarded original. */
   readonly body: string;
+  /** How to read the body; text unless given. `MailBridge.prepare` only ever gets text. */
+  readonly format?: Format;
+  /** Whether to add the account's signature. For `MailBridge.prepare` it is already part of the body. */
+  readonly signature?: boolean;
   /** Private copies that have passed the attachment check. */
   readonly files: ReadonlyArray<string>;
 }
+
+export const RECIPIENT_FIELDS = ["to", "cc", "bcc"] as const;
 
 export interface Recipients {
   readonly to: ReadonlyArray<Address>;
@@ -48,17 +58,37 @@ export interface Recipients {
   readonly bcc: ReadonlyArray<Address>;
 }
 
+export const everyone = ({ to, cc, bcc }: Recipients): ReadonlyArray<Address> => [...to, ...cc, ...bcc];
+
+/** What to write. A reply's recipients come on top of those that it has anyway. */
 export type Composition =
   | (Written & Recipients & { readonly _tag: "New"; readonly subject: string })
-  | (Written & { readonly _tag: "Reply"; readonly original: Message; readonly replyAll: boolean })
-  | (Written & { readonly _tag: "Forward"; readonly original: Message; readonly to: ReadonlyArray<Address> });
+  | (Written & Partial<Recipients> & { readonly _tag: "Reply"; readonly original: Message; readonly replyAll: boolean })
+  | (Written &
+      Partial<Recipients> & {
+        readonly _tag: "Forward";
+        readonly original: Message;
+        readonly to: ReadonlyArray<Address>;
+      });
 
-/** A message that Mail holds and has not sent. Every field is what Mail reported back. */
-export interface Prepared extends Recipients {
-  /** Mail's id for the outgoing message. Ids repeat after Mail restarts, so it never identifies one alone. */
-  readonly handle: number;
+/** The recipients that a composition or revision names itself. */
+export const recipientsOf = ({ to = [], cc = [], bcc = [] }: Partial<Recipients>): Recipients => ({ to, cc, bcc });
+
+/** What to replace in a draft. Whatever is left out stays as it is, so an empty revision is the draft itself. */
+export interface Revision extends Partial<Recipients>, Partial<Omit<Written, "sender">> {
+  readonly subject?: string;
+}
+
+/** Who a message is from and for, and what it is called. */
+export interface Envelope extends Recipients {
   readonly from: Address;
   readonly subject: string;
+}
+
+/** A message that Mail holds and has not sent. Every field is what Mail reported back. */
+export interface Prepared extends Envelope {
+  /** Mail's id for the outgoing message. Ids repeat after Mail restarts, so it never identifies one alone. */
+  readonly handle: number;
   /** The saved copy in which the body and files were checked. */
   readonly draft: MessageRef;
   /** What was lost on the way, such as formatting or a signature. */
@@ -77,9 +107,7 @@ export interface KeptDraft {
 }
 
 /** A message that waits in the Outbox. */
-export interface Queued extends Recipients {
-  readonly from: Address;
-  readonly subject: string;
+export interface Queued extends Envelope {
   /** Unix seconds; 0 when Mail has no date. */
   readonly sentAt: number;
 }

@@ -1,18 +1,21 @@
 /** Chooses the address that a message leaves from. */
 import * as Effect from "effect/Effect";
 import { addressKey, parseAddressList } from "../../domain/Address.ts";
-import type { Sender } from "../../domain/Changes.ts";
+import type { Identity } from "../../domain/Changes.ts";
 import type { MessageHeaders } from "../../domain/Content.ts";
 import { AccountNotFound } from "../../domain/Errors.ts";
 import type { Account, Directory, Message } from "../../domain/Mail.ts";
 import { nameKey, resolveAccount } from "../../domain/Names.ts";
 import { Settings } from "../../domain/Settings.ts";
 
-const sendersOf = (accounts: ReadonlyArray<Account>): ReadonlyArray<Sender> =>
+const sendersOf = (accounts: ReadonlyArray<Account>): ReadonlyArray<Identity> =>
   accounts.flatMap((account) => account.addresses.map((address) => ({ account, address })));
 
 /** The first of the addresses that one of the accounts has. */
-export const senderAmong = (accounts: ReadonlyArray<Account>, addresses: ReadonlyArray<string>): Sender | undefined => {
+export const senderAmong = (
+  accounts: ReadonlyArray<Account>,
+  addresses: ReadonlyArray<string>,
+): Identity | undefined => {
   const senders = sendersOf(accounts);
   return addresses.flatMap((wanted) => senders.filter(({ address }) => addressKey(address) === addressKey(wanted)))[0];
 };

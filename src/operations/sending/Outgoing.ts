@@ -1,6 +1,6 @@
 /** A message on its way out, as the tools describe it to `dispatch`. */
 import type { Address } from "../../domain/Address.ts";
-import type { Recipients, Sender } from "../../domain/Changes.ts";
+import type { Identity, Recipients } from "../../domain/Changes.ts";
 import type { Message } from "../../domain/Mail.ts";
 import type { CheckedFile } from "../../safety/AttachmentRoot.ts";
 
@@ -31,7 +31,7 @@ export type Kind =
 export interface Outgoing {
   readonly tool: string;
   readonly kind: Kind;
-  readonly sender: Sender | undefined;
+  readonly sender: Identity | undefined;
   readonly body: string;
   readonly files: ReadonlyArray<CheckedFile>;
   /** The user's addresses, as `addressKey` gives them. */

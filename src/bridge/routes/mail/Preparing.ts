@@ -5,7 +5,7 @@ import { basename, join } from "node:path";
 import { ScriptRunner } from "../../../automation/ScriptRunner.ts";
 import { targetOf } from "../../../automation/scripts/lib/Resolve.ts";
 import { formatAddress } from "../../../domain/Address.ts";
-import type { Composition, Sender } from "../../../domain/Changes.ts";
+import type { Composition, Identity } from "../../../domain/Changes.ts";
 import type { MessageContent } from "../../../domain/Content.ts";
 import { describeCause, InvalidInput, MailUnavailable, MessageNotFound, NativeError } from "../../../domain/Errors.ts";
 import { Limits } from "../../../domain/Limits.ts";
@@ -25,7 +25,7 @@ const MB = 1024 * 1024;
 const NO_SIGNATURE = "The message is plain text, and may lack the signature that Mail would add.";
 const NO_FORMATTING = "The original is quoted as plain text, without its formatting.";
 
-const senderLine = (sender: Sender | undefined) =>
+const senderLine = (sender: Identity | undefined) =>
   sender && formatAddress({ name: sender.account.fullName, address: sender.address });
 
 const lostInQuoting = ({ html }: MessageContent) => [NO_SIGNATURE, ...(html === undefined ? [] : [NO_FORMATTING])];

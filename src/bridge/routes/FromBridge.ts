@@ -1,0 +1,72 @@
+/** Any MailBridge as a route: the live one, which scripts Mail, or a host's own. */
+import * as Effect from "effect/Effect";
+import type { Prepared } from "../../domain/Changes.ts";
+import { InvalidInput, MailUnavailable } from "../../domain/Errors.ts";
+import { Limits } from "../../domain/Limits.ts";
+import type { Account } from "../../domain/Mail.ts";
+import type { MailBridgeShape } from "../MailBridge.ts";
+import type { Permit } from "../Permit.ts";
+import type { Evidence, Route, Staged } from "./Routes.ts";
+
+const evidenceIn = (bridge: MailBridgeShape): Evidence => ({
+  sentSince: Effect.fnUntraced(function* (millis) {
+    const { mailboxes } = yield* bridge.directory;
+    const { messages, coverage, hasMore } = yield* bridge.search({
+      filter: { _tag: "After", seconds: Math.floor(millis / 1000) },
+      scope: mailboxes.filter(({ role }) => role === "sent"),
+      limit: Limits.selection,
+    });
+    const traces = messages.flatMap(({ sender, to, cc, subject, receivedAt }) =>
+      receivedAt > 0 ? [{ from: sender, to, cc, subject, sentAt: receivedAt }] : [],
+    );
+    return { traces, complete: coverage.complete && !hasMore };
+  }),
+  waiting: bridge.outbox,
+});
+
+const draftsIn = Effect.fnUntraced(function* (bridge: MailBridgeShape, { id }: Account) {
+  const { mailboxes } = yield* bridge.directory;
+  const { messages, coverage } = yield* bridge
+    .search({
+      filter: { _tag: "And", filters: [] },
+      scope: mailboxes.filter(
+        ({ role, account }) => role === "drafts" && account.id.toLowerCase() === id.toLowerCase(),
+      ),
+      limit: Limits.selection,
+      selecting: true,
+    })
+    .pipe(Effect.catchTag("InvalidInput", Effect.die));
+  if (!coverage.complete) {
+    return yield* new MailUnavailable({ message: `Drafts could not be listed in full. ${coverage.note ?? ""}`.trim() });
+  }
+  const headers = yield* bridge.headers(messages);
+  return messages.map((message, index) => ({ message, headers: headers[index] }));
+});
+
+export const fromBridge = (bridge: MailBridgeShape, permit: Permit): Route => {
+  const staged = (prepared: Prepared): Staged => {
+    const { from, to, cc, bcc, subject, notes } = prepared;
+    return {
+      envelope: { from, to, cc, bcc, subject },
+      headerId: undefined,
+      notes,
+      send: Effect.suspend(() => bridge.send(permit, prepared)),
+      keep: (options) => bridge.keepDraft(permit, prepared, options),
+      discard: Effect.suspend(() => bridge.discard(permit, prepared)),
+    };
+  };
+  return {
+    filer: {
+      change: (change, messages, budgetMillis) => bridge.change(permit, change, messages, budgetMillis),
+      createMailbox: (account, path) => bridge.createMailbox(permit, account, path),
+    },
+    sender: {
+      route: "mail",
+      identities: bridge.directoryFromMail,
+      stage: (composition) => Effect.map(bridge.prepare(permit, composition), staged),
+      drafts: (account) => draftsIn(bridge, account),
+      openDraft: () => Effect.fail(new InvalidInput({ message: "This route cannot open a saved draft." })),
+      evidence: evidenceIn(bridge),
+    },
+  };
+};
