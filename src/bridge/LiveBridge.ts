@@ -118,6 +118,11 @@ const make = Effect.gen(function* () {
       const fetched = lacking.length === 0 ? [] : yield* viaScripts(({ reader }) => reader.headers(lacking));
       return messages.map((message, at) => stored[at] ?? fetched[lacking.indexOf(message)]);
     }),
+    signature: (account) =>
+      Effect.flatMap(
+        Effect.promise(() => import("../store/Signatures.ts")),
+        ({ selectedSignature }) => selectedSignature(store, settings.library, account),
+      ),
     ...makeContents({
       fromDisk: (message) => Effect.orElseSucceed(storeReader.source(message), () => undefined),
       fromMail: (message) => viaScripts(({ reader }) => reader.source(message)),

@@ -3,7 +3,7 @@ import * as Context from "effect/Context";
 import type * as Effect from "effect/Effect";
 import type * as Scope from "effect/Scope";
 import type { Change, Composition, KeptDraft, Outcome, Prepared, Queued, Sent } from "../domain/Changes.ts";
-import type { AttachmentInfo, MessageContent, MessageHeaders } from "../domain/Content.ts";
+import type { AttachmentInfo, MessageContent, MessageHeaders, SelectedSignature } from "../domain/Content.ts";
 import type {
   AccessError,
   ChangeNotConfirmed,
@@ -49,6 +49,8 @@ export interface MailReading {
     message: Message,
     attachment: AttachmentInfo,
   ) => Effect.Effect<string, AccessError | MessageNotFound, Scope.Scope>;
+  /** The signature that Mail has selected for the account. */
+  readonly signature?: (account: Account) => Effect.Effect<SelectedSignature>;
 }
 
 /** Nothing here is ever retried, and nothing counts until it is read back. */

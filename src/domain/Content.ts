@@ -31,6 +31,14 @@ export interface AttachmentInfo {
   readonly sizeBytes: number;
   /** The character set that the part declares. */
   readonly charset?: string;
+  /** Without brackets. HTML shows the file by it, as `cid:…`. */
+  readonly contentId?: string;
+}
+
+/** One part of a message's body. */
+export interface Passage {
+  readonly text: string;
+  readonly html: string | undefined;
 }
 
 export interface Link {
@@ -45,10 +53,33 @@ export interface MessageContent {
   /** True when there is text that could not be got at, as in an encrypted message. The warnings say why. */
   readonly textOutOfReach: boolean;
   readonly html: string | undefined;
+  /** What `text` and `html` were joined from, when there is more than one part. */
+  readonly passages?: ReadonlyArray<Passage>;
   readonly links: ReadonlyArray<Link>;
   readonly attachments: ReadonlyArray<AttachmentInfo>;
   /** Plain versions that say much more than the HTML that is shown. They are read only on request. */
   readonly unshown?: ReadonlyArray<AttachmentInfo>;
   /** What was removed, cut or unreadable, and why. */
   readonly warnings: ReadonlyArray<string>;
+}
+
+/** A file that goes into a message. With a `contentId`, it is a picture that the HTML shows. */
+export interface Enclosure {
+  readonly name: string;
+  readonly mimeType: string;
+  readonly charset?: string | undefined;
+  readonly contentId?: string | undefined;
+  readonly bytes: Uint8Array;
+}
+
+export interface Signature {
+  readonly text: string;
+  readonly html: string;
+  readonly pictures: ReadonlyArray<Enclosure>;
+}
+
+/** No signature and no note means that none is selected. */
+export interface SelectedSignature {
+  readonly signature: Signature | undefined;
+  readonly notes: ReadonlyArray<string>;
 }

@@ -1,6 +1,6 @@
 /** Walks a message's parts in order and gathers what Mail would show: the text, and the files beside it. */
 import libmime from "libmime";
-import type { Link } from "../domain/Content.ts";
+import type { Link, Passage } from "../domain/Content.ts";
 import { Limits } from "../domain/Limits.ts";
 import { calendarText } from "./Calendar.ts";
 import { decodingWarning } from "./Charset.ts";
@@ -14,6 +14,7 @@ import { tidyText, TOO_MUCH_TEXT } from "./PlainText.ts";
 export interface Body {
   readonly texts: Array<string>;
   readonly html: Array<string>;
+  readonly passages: Array<Passage>;
   readonly links: Array<Link>;
   readonly files: Array<{ readonly part: Part; readonly title?: string | undefined }>;
   /** Plain versions that say much more than the HTML that is shown in their place. */
@@ -43,7 +44,8 @@ const REPORT_FIELD = /^(?:final-recipient|action|status|diagnostic-code|disposit
 const MOST_IN_A_STUB = 2000;
 const SHOWN_HEADERS = ["From", "Date", "To", "Cc", "Subject"];
 
-const addText = (reading: Reading, text: string): void => {
+const addText = (reading: Reading, text: string, html?: string): void => {
+  if (text !== "" || html !== undefined) reading.passages.push({ text, html });
   if (text === "") return;
   reading.texts.push(text);
   reading.charsWanted -= text.length;
@@ -96,7 +98,7 @@ const addHtml = (reading: Reading, html: string): void => {
   for (const link of links) reading.links.push(link);
   if (pictures.length > 0) reading.pictures.push(pictures.join("\n"));
   reading.hidText ||= hidText;
-  addText(reading, text);
+  addText(reading, text, html);
 };
 
 /** The lines that Mail shows above a message. */
@@ -248,6 +250,7 @@ export const readBody = async (source: MessageSource, root: Part, walk: Walk, ma
     walk,
     texts: [],
     html: [],
+    passages: [],
     links: [],
     pictures: [],
     files: [],
@@ -260,6 +263,6 @@ export const readBody = async (source: MessageSource, root: Part, walk: Walk, ma
   };
   await addPart(reading, root);
   // In a message of pictures alone, their descriptions are all there is to read.
-  if (reading.texts.length === 0) addText(reading, reading.pictures.join("\n"));
+  if (reading.texts.length === 0 && reading.pictures.length > 0) reading.texts.push(reading.pictures.join("\n"));
   return reading;
 };

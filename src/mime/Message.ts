@@ -6,7 +6,7 @@ import libmime from "libmime";
 import { writeFile } from "node:fs/promises";
 import type { AttachmentInfo, Link, MessageContent, MessageHeaders } from "../domain/Content.ts";
 import { type Body, readBody, unreadablePart } from "./Body.ts";
-import { headersOf } from "./Headers.ts";
+import { fieldValue, headersOf } from "./Headers.ts";
 import type { Bytes, MessageSource } from "./MessageSource.ts";
 import { page } from "./Paging.ts";
 import { children, isMessage, isMultipart, mayEnter, newWalk, type Part, readHead, rootPart } from "./Parts.ts";
@@ -31,7 +31,9 @@ const describeFile = async (
     const extension = isMessage(part) ? "eml" : libmime.detectExtension(part.type);
     const name = part.fileName ?? payload?.name?.normalize() ?? `${title || `part-${part.number}`}.${extension}`;
     const charset = payload?.charset ?? part.parameters["charset"];
-    return { part: part.number, name, mimeType: part.type, sizeBytes, ...(charset !== undefined && { charset }) };
+    const contentId = fieldValue(part.fields, "content-id")?.replace(/^<|>$/g, "");
+    const declared = { ...(charset !== undefined && { charset }), ...(contentId && { contentId }) };
+    return { part: part.number, name, mimeType: part.type, sizeBytes, ...declared };
   };
   try {
     const payload = payloadOf(part, source);
@@ -74,6 +76,7 @@ export const readMessage = async (source: MessageSource): Promise<MessageContent
       headers: headersOf(root.fields),
       text,
       html: body.html.length > 0 ? body.html.join("\n") : undefined,
+      ...(body.passages.length > 1 && { passages: body.passages }),
       links,
       attachments,
       ...(unshown.length > 0 && { unshown }),
@@ -119,6 +122,16 @@ const findPayload = async (source: MessageSource, bytes: Bytes, number: string):
   }
   return undefined;
 };
+
+/** The decoded bytes of a part that is small enough to hold. Undefined when the source lacks them. */
+export const readPart = async (source: MessageSource, number: string): Promise<Buffer | undefined> =>
+  withBytes(source.open(), async (message) => {
+    const payload = await findPayload(source, message, number);
+    if (payload === undefined) return undefined;
+    return withBytes(payload.open(), (bytes) =>
+      Buffer.concat(Array.from(decodedChunks(bytes, payload.encoding), (chunk) => Buffer.from(chunk))),
+    );
+  });
 
 /** Streams the part with this IMAP number, of any size, to a private file. False when the source lacks its bytes. */
 export const writePart = async (source: MessageSource, number: string, path: string): Promise<boolean> =>

@@ -23,6 +23,7 @@ export interface Stylesheet {
 
 const DECLARATION =
   /(?:^|;)\s*(display|(?:content-)?visibility|opacity|filter|font(?:-size)?|(?:-webkit-text-fill-)?color|background(?:-color|-image)?|(?:m(?:ax|in)-)?(?:height|width)|overflow(?:-[xy])?|position|left|right|top|text-indent|margin(?:-left|-top|-bottom)?|clip(?:-path)?|(?:-webkit-)?transform|white-space|text-decoration(?:-line)?|--[\w-]+)\s*:([^;]*)/g;
+const ANY_DECLARATION = /(?:^|;)\s*([\w-]+)\s*:([^;]*)/g;
 const COMMENT = /\/\*[^]*?(?:\*\/|$)/g;
 const STRUCTURE = /"[^"\n]*"|'[^'\n]*'|[{}]/g;
 const NO_STYLE: Style = new Map();
@@ -35,9 +36,9 @@ const normalized = (css: string): string =>
     )
     .toLowerCase();
 
-const parseDeclarations = (block: string): Array<Declaration> => {
+const parseDeclarations = (block: string, wanted: RegExp): Array<Declaration> => {
   const declarations: Array<Declaration> = [];
-  for (const [, property = "", text = ""] of block.matchAll(DECLARATION)) {
+  for (const [, property = "", text = ""] of block.matchAll(wanted)) {
     const [value = "", priority] = text.slice(0, 200).split("!");
     declarations.push({ property, value: value.trim(), important: priority?.trim() === "important" });
   }
@@ -75,7 +76,7 @@ const groupReach = (prelude: string, outer: Reach): Reach => {
   return /^@(?:layer|supports(?!\s*not))/.test(prelude) ? outer : "never";
 };
 
-const addRules = (rules: Array<Rule>, css: string, sheetReach: Reach, budget: Budget): void => {
+const addRules = (rules: Array<Rule>, css: string, sheetReach: Reach, budget: Budget, wanted: RegExp): void => {
   const open: Array<{ readonly prelude: string; readonly reach: Reach }> = [];
   let from = 0;
   // The end of a sheet closes whatever is open.
@@ -93,7 +94,7 @@ const addRules = (rules: Array<Rule>, css: string, sheetReach: Reach, budget: Bu
     }
     const block = open.pop();
     if (block === undefined || block.reach === "never" || block.prelude.startsWith("@")) continue;
-    const declarations = parseDeclarations(text).filter((found) => block.reach === "always" || reveals(found));
+    const declarations = parseDeclarations(text, wanted).filter((found) => block.reach === "always" || reveals(found));
     for (const source of declarations.length > 0 ? block.prelude.split(",") : []) {
       if ((budget.steps -= 500 + source.length * 10) < 0) return;
       const selector = parseSelector(source);
@@ -103,7 +104,7 @@ const addRules = (rules: Array<Rule>, css: string, sheetReach: Reach, budget: Bu
 };
 
 /** A sheet applies to what precedes it too, so all are read first. They are nearly always at the top. */
-const rulesIn = (html: string, budget: Budget): Array<Rule> => {
+const rulesIn = (html: string, budget: Budget, wanted: RegExp): Array<Rule> => {
   const rules: Array<Rule> = [];
   let unseen = 0;
   for (const _ of html.matchAll(/<style[\s/>]/gi)) unseen++;
@@ -124,7 +125,7 @@ const rulesIn = (html: string, budget: Budget): Array<Rule> => {
       onclosetag: () => {
         if (sheet === undefined) return;
         const css = normalized(sheet.css).replace(/<!--|-->/g, " ");
-        addRules(rules, css, mediaReach(sheet.media.toLowerCase(), "always"), budget);
+        addRules(rules, css, mediaReach(sheet.media.toLowerCase(), "always"), budget, wanted);
         sheet = undefined;
         unseen--;
       },
@@ -158,8 +159,10 @@ const cascade = (declarations: ReadonlyArray<Declaration>): Style => {
   return style;
 };
 
-export const stylesheetOf = (html: string, budget: Budget): Stylesheet => {
-  const rules = rulesIn(html, budget);
+/** `everyProperty` is for writing the styles out again. */
+export const stylesheetOf = (html: string, budget: Budget, everyProperty = false): Stylesheet => {
+  const wanted = everyProperty ? ANY_DECLARATION : DECLARATION;
+  const rules = rulesIn(html, budget, wanted);
   const byKey = new Map<string, Array<Rule>>();
   for (const rule of rules) {
     const sameKey = byKey.get(rule.selector.key);
@@ -190,7 +193,10 @@ export const stylesheetOf = (html: string, budget: Budget): Stylesheet => {
     if (style === undefined) {
       for (const { declarations } of matched) budget.steps -= declarations.length * 10;
       if (budget.steps < 0) return NO_STYLE;
-      style = cascade([...matched.flatMap((rule) => rule.declarations), ...parseDeclarations(normalized(inline))]);
+      style = cascade([
+        ...matched.flatMap((rule) => rule.declarations),
+        ...parseDeclarations(normalized(inline), wanted),
+      ]);
       if (known.size < 1000) known.set(key, style);
     }
     return style;

@@ -14,7 +14,7 @@ import { describeMailbox } from "../../../domain/Names.ts";
 import { page } from "../../../mime/Paging.ts";
 import { scratchFolder } from "../../../platform/PrivateFiles.ts";
 import type { MailReading } from "../../MailBridge.ts";
-import { forwardText, replyText, withLineFeeds } from "./Quoting.ts";
+import { forwardText, replyText, withLineFeeds } from "../../../mime/compose/Quoting.ts";
 import { ownFiles } from "./SavedCheck.ts";
 import * as Saving from "./SaveAndVerify.ts";
 import { locateScript, RESPOND_SCRIPT, WRONG_ORIGINAL } from "./ChangingScripts.ts";
