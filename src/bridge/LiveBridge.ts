@@ -4,15 +4,14 @@ import * as Layer from "effect/Layer";
 import { probeAutomation } from "../automation/Permission.ts";
 import { ScriptRunner } from "../automation/ScriptRunner.ts";
 import { addressKey } from "../domain/Address.ts";
-import { MessageNotFound } from "../domain/Errors.ts";
 import type { Account, Directory } from "../domain/Mail.ts";
-import { parseMessageId } from "../domain/MessageId.ts";
 import { ownAddresses } from "../domain/Names.ts";
 import { Settings } from "../domain/Settings.ts";
 import { StoreSearch } from "../search/StoreSearch.ts";
 import { MailStore } from "../store/MailStore.ts";
 import { makeContents } from "./reading/Contents.ts";
 import { noting, withoutStore } from "./reading/Fallback.ts";
+import { makeFindById } from "./reading/FindById.ts";
 import { MailBridge, type MailReading } from "./MailBridge.ts";
 import { storeViews } from "./reading/overview/StoreViews.ts";
 import { permitted } from "./Permit.ts";
@@ -61,21 +60,13 @@ const make = Effect.gen(function* () {
     return visible(completedByMail(stored, fromMail));
   });
 
-  const find = Effect.fn("MailBridge.find")(function* (id: string) {
-    const parsed = yield* parseMessageId(id);
-    const mailbox = yield* parsed.mailboxIn(yield* directory);
-    const message =
-      mailbox &&
-      (yield* withoutStore(storeReader.find(mailbox, parsed.number), () =>
-        viaScripts(({ reader }) => reader.find(mailbox, parsed.number)),
-      ));
-    if (message !== undefined && parsed.matches(message)) return message;
-    return yield* new MessageNotFound({ message: "No message has this id now. It may have been moved or deleted." });
-  });
-
   const reading: MailReading = {
     directory,
-    find,
+    find: makeFindById(
+      directory,
+      storeReader,
+      viaScripts(({ reader }) => Effect.succeed(reader)),
+    ),
     search: (request) =>
       withoutStore(storeReader.search(request), (cause) =>
         noting(

@@ -48,6 +48,8 @@ export interface MessageRef {
   readonly receivedAt: number;
   /** The Message-ID without brackets, where the reader has it. It is not unique. */
   readonly headerId: string | undefined;
+  /** Only the address counts. Without it, the reference fits anybody's mail of that time and subject. */
+  readonly sender?: Address | undefined;
 }
 
 export interface MessageState {

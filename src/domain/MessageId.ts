@@ -1,6 +1,6 @@
 /**
  * The ids that callers hold: `m`, a digest of the mailbox, a check, then Mail's number in base 36.
- * The check covers received time and subject, so a stale or edited id never reaches another message.
+ * The check covers received time, subject and sender, so a stale or edited id never reaches another message.
  */
 import * as Effect from "effect/Effect";
 import { createHash } from "node:crypto";
@@ -8,22 +8,26 @@ import { unescape } from "node:querystring";
 import { InvalidMessageId } from "./Errors.ts";
 import { type Directory, type Mailbox, mailboxKey, type MessageRef } from "./Mail.ts";
 import { answersTo, resolveMailboxes } from "./Names.ts";
+import { senderKey } from "./SenderKey.ts";
 import { subjectKey } from "./Subject.ts";
 
 const digest = (text: string) =>
   createHash("sha256").update(text).digest().readUIntBE(0, 5).toString(32).padStart(8, "0");
 
-export const messageIdOf = ({ mailbox, number, receivedAt, subject }: MessageRef): string => {
+export const messageIdOf = ({ mailbox, number, receivedAt, subject, sender }: MessageRef): string => {
   const key = mailboxKey(mailbox);
-  return `m${digest(key)}${digest(`${key}\n${number}\n${receivedAt}\n${subjectKey(subject)}`)}${number.toString(36)}`;
+  const from = senderKey(sender?.address ?? "");
+  // Without a sender, the check is the one in the ids of release 0.1, which callers may still hold.
+  const checked = [key, number, receivedAt, subjectKey(subject), ...(from ? [from] : [])];
+  return `m${digest(key)}${digest(checked.join("\n"))}${number.toString(36)}`;
 };
 
 export interface ParsedMessageId {
   readonly number: number;
   /** The one mailbox that the id names, if the directory has it. */
   readonly mailboxIn: (directory: Directory) => Effect.Effect<Mailbox | undefined>;
-  /** Whether the message found there is the one that the id was made for. */
-  readonly matches: (message: MessageRef) => boolean;
+  /** Whether the message found there is the one that the id was made for. An id made without a sender cannot say all. */
+  readonly match: (message: MessageRef) => "same" | "same-but-for-sender" | "other";
 }
 
 const parseOwn = (id: string): ParsedMessageId | undefined => {
@@ -32,7 +36,10 @@ const parseOwn = (id: string): ParsedMessageId | undefined => {
   return {
     number: Number.parseInt(number, 36),
     mailboxIn: ({ mailboxes }) => Effect.sync(() => mailboxes.find((box) => digest(mailboxKey(box)) === mailboxDigest)),
-    matches: (message) => messageIdOf(message) === id,
+    match: (message) => {
+      if (messageIdOf(message) === id) return "same";
+      return messageIdOf({ ...message, sender: undefined }) === id ? "same-but-for-sender" : "other";
+    },
   };
 };
 
@@ -50,7 +57,7 @@ const parsePredecessors = (id: string): ParsedMessageId | undefined => {
         onFailure: () => undefined,
       });
     },
-    matches: () => true,
+    match: () => "same",
   };
 };
 

@@ -1,6 +1,7 @@
 /** Between live values and what the journal keeps of them, which must outlast any directory. */
 import type { Change } from "../domain/Changes.ts";
 import { type Directory, type Mailbox, type MessageRef, type MessageState, ON_MY_MAC } from "../domain/Mail.ts";
+import { mayBeOneSender } from "../domain/SenderKey.ts";
 import { topicOf } from "../domain/Subject.ts";
 import type { Item, Located, Place, State, Step } from "./Items.ts";
 
@@ -15,14 +16,16 @@ export const samePlace = (a: Place, b: Place): boolean => a.account === b.accoun
 export const sameMessage = (a: Located, b: Located): boolean =>
   a.number === b.number &&
   samePlace(a, b) &&
+  mayBeOneSender(a.from, b.from) &&
   (a.headerId !== null && b.headerId !== null ? a.headerId === b.headerId : topicOf(a.subject) === topicOf(b.subject));
 
-export const locate = ({ mailbox, number, subject, receivedAt, headerId }: MessageRef): Located => ({
+export const locate = ({ mailbox, number, subject, receivedAt, headerId, sender }: MessageRef): Located => ({
   ...placeOf(mailbox),
   number,
   subject,
   receivedAt,
   headerId: headerId ?? null,
+  ...(sender && { from: sender.address }),
 });
 
 export const stateOf = ({ isRead, isFlagged, flagColor }: MessageState): State => ({
@@ -53,6 +56,7 @@ export const refOf = (directory: Directory, located: Located): MessageRef => ({
   subject: located.subject,
   receivedAt: located.receivedAt,
   headerId: located.headerId ?? undefined,
+  sender: located.from === undefined ? undefined : { name: "", address: located.from },
 });
 
 export const changeOf = (directory: Directory, step: Step): Change => {

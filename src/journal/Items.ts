@@ -14,6 +14,8 @@ const Located = Schema.Struct({
   subject: Schema.String,
   receivedAt: Schema.Finite,
   headerId: Schema.NullOr(Schema.String),
+  /** The sender's address. Release 0.1 neither writes nor reads it. */
+  from: Schema.optionalKey(Schema.String),
 });
 export type Located = typeof Located.Type;
 

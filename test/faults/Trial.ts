@@ -45,6 +45,7 @@ export const createTemplate = (folder: string) => {
       number,
       receivedAt,
       subject: message.subject,
+      sender: { address: message.from },
     } as never);
     return { ...message, id, messageId };
   });

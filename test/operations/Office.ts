@@ -62,8 +62,9 @@ export const office = (switches: Switches = {}) => {
         ...fields,
         subject,
       });
+      const sender = { address: fields.from ?? "ana@client.example" };
       const idIn = (path: string) =>
-        messageIdOf({ mailbox: { account: { id: accountId }, path }, number, receivedAt, subject } as never);
+        messageIdOf({ mailbox: { account: { id: accountId }, path }, number, receivedAt, subject, sender } as never);
       return { id: idIn(mailbox), idIn, number, messageId };
     },
     subjectsIn: (mailbox: string, account = "Work") => {

@@ -53,7 +53,9 @@ const afterOutcome = (item: Item, step: number, outcome: Outcome | undefined, is
   if (outcome._tag === "Done") {
     // An earlier attempt may have landed late, and then what Mail held just now is not the earlier state.
     const earlier = wasTried ? item.earlier : stateOf(outcome.before);
-    return { ...item, state: "done", step, earlier, now: outcome.now ? locate(outcome.now) : null, reason: null };
+    // A host's bridge may not say who sent it, and the new id depends on that.
+    const now = outcome.now && { ...outcome.now, sender: outcome.message.sender ?? outcome.now.sender };
+    return { ...item, state: "done", step, earlier, now: now ? locate(now) : null, reason: null };
   }
   const { error, message } = outcome;
   const failed = { ...item, step, reason: error.message };

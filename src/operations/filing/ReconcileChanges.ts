@@ -6,6 +6,7 @@ import { groupBy } from "../../domain/Groups.ts";
 import { Limits } from "../../domain/Limits.ts";
 import type { Directory, Message } from "../../domain/Mail.ts";
 import type { Filter, Position, SearchPage } from "../../domain/Search.ts";
+import { mayBeOneSender } from "../../domain/SenderKey.ts";
 import { subjectKey } from "../../domain/Subject.ts";
 import { attemptsOn, type Item, type Located, type Place, putItems } from "../../journal/Items.ts";
 import { transact } from "../../journal/Journal.ts";
@@ -68,7 +69,9 @@ export const lookFor = Effect.fnUntraced(function* (
   const seen = groupBy(found, (message) => mailKey(placeOf(message.mailbox), message));
   const copiesIn = (place: Place, message: Located): ReadonlyArray<Message> =>
     (seen.get(mailKey(place, message)) ?? []).filter(
-      ({ headerId }) => headerId === undefined || message.headerId === null || headerId === message.headerId,
+      ({ headerId, sender }) =>
+        mayBeOneSender(sender.address, message.from) &&
+        (headerId === undefined || message.headerId === null || headerId === message.headerId),
     );
   const itself = (message: Located) => copiesIn(message, message).find(({ number }) => number === message.number);
   return {

@@ -1,6 +1,7 @@
 /** From what a caller knows of a message to a specifier for that very message, in the mailbox that the caller named. */
 import type { MessageRef } from "../../../domain/Mail.ts";
 import { roleByName } from "../../../domain/Roles.ts";
+import { mayBeOneSender } from "../../../domain/SenderKey.ts";
 import { topicOf } from "../../../domain/Subject.ts";
 import { unixSeconds } from "./Columns.ts";
 import type { JxaMessage } from "./Jxa.ts";
@@ -14,19 +15,27 @@ import {
 } from "./Mailboxes.ts";
 import { attempt, ifExists, type Session } from "./Session.ts";
 
-export type MessageIdentity = Omit<MessageRef, "mailbox">;
+export interface MessageIdentity extends Omit<MessageRef, "mailbox" | "sender"> {
+  /** The sender's address, alone or after a name. */
+  readonly from?: string | undefined;
+}
 
 /** A message as it is named to a script. */
 export interface MessageTarget extends MessageIdentity {
   readonly mailbox: MailboxAddress;
 }
 
-export const targetOf = ({ mailbox, number, subject, receivedAt, headerId }: MessageRef): MessageTarget => ({
-  mailbox: addressOf(mailbox),
+export const identityFor = ({ number, subject, receivedAt, headerId, sender }: MessageRef): MessageIdentity => ({
   number,
   subject,
   receivedAt,
   headerId,
+  from: sender?.address,
+});
+
+export const targetOf = (message: MessageRef): MessageTarget => ({
+  mailbox: addressOf(message.mailbox),
+  ...identityFor(message),
 });
 
 export interface Reached {
@@ -85,9 +94,10 @@ export const isSameTime = (a: number, b: number): boolean =>
 
 /**
  * For two readings of one id, of which one may be from Mail's database. Ids are used again only when that is
- * rebuilt, so two of Message-ID, time and subject must agree, and never two different Message-IDs.
+ * rebuilt, so two of Message-ID, time and subject must agree, and never two different Message-IDs or senders.
  */
 export const isSame = (known: MessageIdentity, seen: MessageIdentity): boolean => {
+  if (!mayBeOneSender(known.from, seen.from)) return false;
   const time = isSameTime(known.receivedAt, seen.receivedAt);
   const subject = topicOf(known.subject) === topicOf(seen.subject);
   return known.headerId && seen.headerId ? known.headerId === seen.headerId && (time || subject) : time && subject;
@@ -102,6 +112,7 @@ const resolveIn = (session: Session, place: FoundMailbox, known: MessageIdentity
     number: known.number,
     headerId: message.messageId() ?? "",
     subject: message.subject() ?? "",
+    from: attempt(() => message.sender()) ?? "",
     receivedAt: unixSeconds(attempt(() => message.dateReceived())),
   }));
   return seen !== undefined && isSame(known, seen) && holds(place, known.number)

@@ -87,7 +87,8 @@ export const eventsById = (fields: ReadonlyArray<Field>): number =>
   new Set(fields.map((field) => (IN_HEADERS.includes(field) ? "headers" : field))).size;
 
 export const rowById = (session: Session, message: JxaMessage, number: number, fields: ReadonlyArray<Field>): Row => {
-  const headers = fields.some((field) => IN_HEADERS.includes(field)) && attempt(() => message.allHeaders());
+  const headers =
+    fields.filter((field) => IN_HEADERS.includes(field)).length > 1 && attempt(() => message.allHeaders());
   const row: Row = headers ? { number, headers } : { number };
   for (const field of fields) {
     if (isPointless(field, [row]) || (headers && IN_HEADERS.includes(field))) continue;

@@ -76,18 +76,20 @@ export const readTable = (
   return completing(session, rows ?? [], fields, specifierOf);
 };
 
-export const IDENTITY: ReadonlyArray<Field> = ["messageId", "subject", "receivedAt"];
+export const IDENTITY: ReadonlyArray<Field> = ["messageId", "subject", "receivedAt", "sender"];
 
 export interface Identity extends MessageIdentity {
   /** Mail's own `messageId`, or empty. */
   readonly headerId: string;
+  readonly from: string;
 }
 
-export const identityOf = ({ number, messageId = "", subject = "", receivedAt = 0 }: Row): Identity => ({
+export const identityOf = ({ number, messageId = "", subject = "", receivedAt = 0, sender = "" }: Row): Identity => ({
   number,
   headerId: messageId,
   subject,
   receivedAt,
+  from: sender,
 });
 
 /** While mail streams in, asking for more than this by id takes longer than waiting for the columns to settle. */

@@ -19,7 +19,13 @@ export const answerLimitMillis = ({ scriptTimeoutSeconds }: SettingsValues): num
 const KnownDrafts = Schema.Array(Schema.Struct({ number: Schema.Int, subject: Schema.NullOr(Schema.String) }));
 const People = Schema.Array(Schema.Struct({ name: Schema.String, address: Schema.String }));
 const addressed = { sender: Schema.String, subject: Schema.String, to: People, cc: People, bcc: People };
-const identity = { number: Schema.Int, headerId: Schema.String, subject: Schema.String, receivedAt: Schema.Int };
+const identity = {
+  number: Schema.Int,
+  headerId: Schema.String,
+  subject: Schema.String,
+  receivedAt: Schema.Int,
+  from: Schema.String,
+};
 const draft = { ...identity, accountId: Schema.String, mailboxName: Schema.String };
 const DIFFERENCES = ["sender", "recipients", "subject"] as const;
 

@@ -3,7 +3,7 @@ import * as Effect from "effect/Effect";
 import { ScriptRunner } from "../../../automation/ScriptRunner.ts";
 import type { ChangeInput, Refusal, Report } from "../../../automation/scripts/filing/Action.ts";
 import { addressOf } from "../../../automation/scripts/lib/Mailboxes.ts";
-import { isSameTime } from "../../../automation/scripts/lib/Resolve.ts";
+import { identityFor, isSameTime } from "../../../automation/scripts/lib/Resolve.ts";
 import type { Identity } from "../../../automation/scripts/lib/Table.ts";
 import type { Change, Outcome } from "../../../domain/Changes.ts";
 import { ChangeNotConfirmed, InvalidInput, MessageNotFound, NativeError } from "../../../domain/Errors.ts";
@@ -47,8 +47,8 @@ const grouped = (messages: ReadonlyArray<MessageRef>) => {
   return [...groups.values()].map(({ mailbox, members }) => ({ mailbox, members: [...members.values()] }));
 };
 
-const refKey = ({ mailbox, number, receivedAt, subject }: MessageRef) =>
-  JSON.stringify([mailboxKey(mailbox), number, receivedAt, subject]);
+const refKey = ({ mailbox, number, receivedAt, subject, sender }: MessageRef) =>
+  JSON.stringify([mailboxKey(mailbox), number, receivedAt, subject, sender?.address]);
 
 /** A new id is made of subject and time, so they must be the reader's, where scripting gives them a little differently. */
 const asReadBefore = ({ subject, receivedAt }: MessageRef, now: Identity): Identity => ({
@@ -149,12 +149,7 @@ export const make = Effect.fnUntraced(function* (reading: Pick<MailReading, "dir
         change: forScript(change),
         groups: groups.map(({ mailbox, members }) => ({
           mailbox: addressOf(mailbox),
-          messages: members.map(({ number, subject, receivedAt, headerId }) => ({
-            number,
-            subject,
-            receivedAt,
-            headerId,
-          })),
+          messages: members.map(identityFor),
         })),
         budgetMillis: Math.min(budgetMillis, limitMillis),
         limitMillis,

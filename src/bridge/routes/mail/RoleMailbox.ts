@@ -3,13 +3,15 @@ import { leafOf } from "../../../automation/scripts/lib/Paths.ts";
 import type { Identity } from "../../../automation/scripts/lib/Table.ts";
 import type { Directory, Mailbox, MessageRef, Role } from "../../../domain/Mail.ts";
 import { mailboxesOf } from "../../../domain/Names.ts";
+import { parseAddresses } from "../../../mime/Headers.ts";
 
-export const refIn = (mailbox: Mailbox, { number, subject, receivedAt, headerId }: Identity): MessageRef => ({
+export const refIn = (mailbox: Mailbox, { number, subject, receivedAt, headerId, from }: Identity): MessageRef => ({
   mailbox,
   number,
   subject,
   receivedAt,
   headerId: headerId || undefined,
+  sender: parseAddresses(from).at(-1),
 });
 
 /**
