@@ -4,6 +4,7 @@ import type * as Result from "effect/Result";
 import { describeCause } from "../domain/Errors.ts";
 import { catalog, type MailServices } from "../tools/Catalog.ts";
 import { findTool } from "../tools/support/Discovery.ts";
+import { visibleOutput } from "../tools/support/VisibleOutput.ts";
 import { defectResult, type ErrorResult, errorResult } from "./ErrorResult.ts";
 
 // A defect's own text may quote mail, so only the frames are logged.
@@ -22,7 +23,7 @@ export const answer = (
         Effect.catchDefect((defect) =>
           Effect.andThen(
             Effect.logError(`${tool.name} hit a defect\n${framesOf(defect)}`),
-            Effect.fail(defectResult(describeCause(defect))),
+            Effect.fail(visibleOutput(defectResult(describeCause(defect)))),
           ),
         ),
         Effect.tapError(({ error_code }) => Effect.logDebug(`${tool.name} failed with ${error_code}`)),

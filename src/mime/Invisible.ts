@@ -30,3 +30,10 @@ export const withoutInvisible = (text: string, onRemoved?: () => void): string =
         return meaningful ?? (match === "\f" || match === "\v" ? "\n" : "");
       })
     : text;
+
+/** Whether `withoutInvisible` would remove something that is worth a warning. */
+export const hasInvisible = (text: string): boolean => {
+  let found = false;
+  withoutInvisible(text, () => (found = true));
+  return found;
+};

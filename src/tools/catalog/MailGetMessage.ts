@@ -2,7 +2,8 @@
 import * as Effect from "effect/Effect";
 import * as Schema from "effect/Schema";
 import { MailBridge } from "../../bridge/MailBridge.ts";
-import { INVISIBLE_WARNING, withoutInvisible } from "../../mime/Invisible.ts";
+import { formatAddress } from "../../domain/Address.ts";
+import { hasInvisible, INVISIBLE_WARNING } from "../../mime/Invisible.ts";
 import { page } from "../../mime/Paging.ts";
 import { previewOf } from "../../search/Preview.ts";
 import * as Arguments from "../support/Arguments.ts";
@@ -80,9 +81,9 @@ export const mailGetMessage = defineTool({
     });
     const { headers, text = "", html = "", links = [], attachments = [] } = content ?? {};
     warnings.push(...(content?.warnings ?? []));
-    withoutInvisible(`${message.subject} ${message.sender.name}`, () => warnings.push(INVISIBLE_WARNING));
+    if (hasInvisible(`${message.subject} ${formatAddress(message.sender)}`)) warnings.push(INVISIBLE_WARNING);
     if (include.includes("html") && html !== "")
-      warnings.push("html is the sender's source: nothing is removed from it.");
+      warnings.push("html is the sender's source: text that it hides is still in it.");
     const size = Arguments.pageSize(max_chars);
     const body = page(text, offset, size);
     const markup = page(include.includes("html") ? html : "", offset, size);

@@ -9,7 +9,6 @@ import { Limits } from "../../domain/Limits.ts";
 import { resolveAccount } from "../../domain/Names.ts";
 import { type Overview, type PersonItem, type SenderItem, type View, VIEWS } from "../../domain/triage/Overview.ts";
 import { formatSince, parseSince } from "../../domain/triage/SinceToken.ts";
-import { withoutInvisible } from "../../mime/Invisible.ts";
 import { shortened } from "../../mime/Paging.ts";
 import { compileSearch } from "../../search/Query.ts";
 import { tokenize } from "../../search/Tokens.ts";
@@ -58,7 +57,7 @@ const describeSender = (
   from: number,
 ) => ({
   address,
-  name: withoutInvisible(name),
+  name,
   count,
   unread_share: Math.round((100 * unread) / count) / 100,
   unsubscribe: unsubscribe ?? null,
@@ -68,7 +67,7 @@ const describeSender = (
 
 const describePerson = ({ address, name, count, lastWrittenAt }: PersonItem) => ({
   address,
-  name: withoutInvisible(name),
+  name,
   count,
   last_written: lastWrittenAt === undefined ? null : formatLocal(lastWrittenAt),
 });

@@ -4,7 +4,6 @@ import { type Address, formatAddress } from "../../domain/Address.ts";
 import { formatLocal } from "../../domain/Dates.ts";
 import type { Message } from "../../domain/Mail.ts";
 import { messageIdOf } from "../../domain/MessageId.ts";
-import { withoutInvisible } from "../../mime/Invisible.ts";
 
 /** Mail to a whole department would otherwise cost thousands of tokens in every list. */
 const MOST_RECIPIENTS = 10;
@@ -32,12 +31,12 @@ export const Summary = Schema.Struct({
 
 /** An entry that names no address, such as a local user, is shown as it was written. */
 export const addressesOf = (people: ReadonlyArray<Address>): Array<string> =>
-  people.map(({ name, address }) => withoutInvisible(address || name));
+  people.map(({ name, address }) => address || name);
 
 export const summarize = (message: Message, preview = ""): typeof Summary.Type => ({
   message_id: messageIdOf(message),
-  subject: withoutInvisible(message.subject),
-  sender: withoutInvisible(formatAddress(message.sender)),
+  subject: message.subject,
+  sender: formatAddress(message.sender),
   date_received: formatLocal(message.receivedAt),
   mailbox: message.mailbox.path,
   account: message.mailbox.account.name,

@@ -5,6 +5,7 @@ import { asCall } from "../../domain/Call.ts";
 import { InvalidInput, type MailError } from "../../domain/Errors.ts";
 import { tidyArguments } from "./LooseArguments.ts";
 import { type ObjectSchema, objectSchemaOf } from "./ObjectSchema.ts";
+import { visibleOutput } from "./VisibleOutput.ts";
 
 /** The error code that a tool's NativeError gets. */
 export type FailureCode =
@@ -97,6 +98,7 @@ export const defineTool = <
         ),
       ),
       Effect.flatMap(run),
+      Effect.mapBoth({ onSuccess: visibleOutput, onFailure: visibleOutput }),
       asCall,
       Effect.withSpan(definition.name, {}, { captureStackTrace: false }),
     );

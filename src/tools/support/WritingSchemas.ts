@@ -3,7 +3,6 @@ import * as Effect from "effect/Effect";
 import * as Schema from "effect/Schema";
 import type { Address } from "../../domain/Address.ts";
 import { messageIdOf } from "../../domain/MessageId.ts";
-import { withoutInvisible } from "../../mime/Invisible.ts";
 import type { NewMail } from "../../operations/sending/Compose.ts";
 import type { Dispatched } from "../../operations/sending/Dispatch.ts";
 import { reply } from "../../operations/sending/Reply.ts";
@@ -84,7 +83,7 @@ export const writtenOf = (dispatched: Dispatched, fromAccountGiven: string | und
     draft_id: kept === undefined ? null : messageIdOf(kept.draft),
     visible: kept?.visible ?? false,
     note: notes.join(" ") || null,
-    subject: withoutInvisible(held.subject),
+    subject: held.subject,
     from: held.from.address,
     from_account: fromAccountGiven ?? account?.name ?? null,
     to: addresses(held.to),
