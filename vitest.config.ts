@@ -1,4 +1,5 @@
 import { availableParallelism } from "node:os";
+import { resolve } from "node:path";
 import { defineConfig } from "vitest/config";
 
 // Vitest prints a failure with Map.groupBy, which Node 20 lacks. Tests run in other processes and do not get it.
@@ -10,6 +11,9 @@ Map.groupBy ??= <Key, Item>(items: Iterable<Item>, keyOf: (item: Item, index: nu
   }
   return groups;
 };
+
+// The test servers' certificate. Node reads this only at start-up, so it is set for the processes that run the tests.
+process.env["NODE_EXTRA_CA_CERTS"] = resolve("test/servers/support/localhost.crt");
 
 const SLOW = "test/**/*.slow.test.ts";
 

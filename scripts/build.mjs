@@ -7,6 +7,20 @@ import { pathToFileURL } from "node:url";
 const sources = readdirSync("src", { recursive: true, encoding: "utf8" }).map((path) => `src/${path}`);
 const matching = (pattern) => sources.filter((path) => pattern.test(path));
 
+// imapflow would bring a logger and a proxy client, which are never turned on, and its own copy of our MIME libraries.
+const leanImapflow = {
+  name: "lean-imapflow",
+  setup(bundler) {
+    bundler.onResolve({ filter: /^(pino|socks)$/ }, () => ({ path: "imapflow-extras", namespace: "unused" }));
+    bundler.onLoad({ filter: /^imapflow-extras$/, namespace: "unused" }, () => ({
+      contents: "export default undefined; export const SocksClient = undefined;",
+    }));
+    bundler.onResolve({ filter: /^(libmime|libqp)$/ }, ({ path, importer, kind }) =>
+      importer.includes("/imapflow/") ? bundler.resolve(path, { kind, resolveDir: process.cwd() }) : undefined,
+    );
+  },
+};
+
 const forNode = {
   bundle: true,
   splitting: true,
@@ -40,7 +54,7 @@ const program = (name, source) =>
     ...forNode,
     entryPoints: { [name]: source },
     minify: true,
-    plugins: [withoutAjv],
+    plugins: [withoutAjv, leanImapflow],
     chunkNames: `chunks/${name}-[hash]`,
   });
 
@@ -71,6 +85,7 @@ const builds = await Promise.all([
     ...forNode,
     entryPoints: ["src/index.ts", "src/ai.ts", "src/testing.ts"],
     external: ["effect"],
+    plugins: [leanImapflow],
     chunkNames: "chunks/library-[hash]",
   }),
   // osascript has no modules and calls the global `run`, which each script exports.

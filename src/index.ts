@@ -4,6 +4,7 @@ export {
   type GivenSettings,
   type ReplyRule,
   type SafetyProfile,
+  type ServerAccount,
   Settings,
   type SettingsValues,
 } from "./domain/Settings.ts";

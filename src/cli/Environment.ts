@@ -94,6 +94,8 @@ export const readEnvironment = (env: NodeJS.ProcessEnv, home: string): Environme
       store: read("STORE", SWITCH),
       index: read("INDEX", SWITCH),
       osascript: text("OSASCRIPT")?.includes("/") ? path("OSASCRIPT") : text("OSASCRIPT"),
+      servers: path("SERVERS"),
+      keychain: path("KEYCHAIN"),
       transport: read("TRANSPORT", oneOf(TRANSPORTS)),
       warnings,
     }),

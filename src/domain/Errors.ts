@@ -42,10 +42,21 @@ export class TargetNotFound extends Data.TaggedError("TargetNotFound")<AboutTarg
 export class TargetAmbiguous extends Data.TaggedError("TargetAmbiguous")<AboutTarget> {}
 
 export class PermissionDenied extends Data.TaggedError("PermissionDenied")<
-  Cause & { readonly permission: "automation" | "full_disk_access" | "accessibility" }
+  Cause & {
+    readonly permission: "automation" | "full_disk_access" | "accessibility";
+    /** A connected account's password is missing or refused. No macOS permission is at fault, whichever is named. */
+    readonly reason?: "server_login";
+    readonly cause?: unknown;
+  }
 > {}
 
-export class MailUnavailable extends Data.TaggedError("MailUnavailable")<Cause> {}
+export class MailUnavailable extends Data.TaggedError("MailUnavailable")<
+  Cause & {
+    /** Given when a connected account's server is at fault, or the file that lists those accounts, and not Mail. */
+    readonly reason?: "server_unreachable" | "server_refused" | "server_unsupported" | "servers_file";
+    readonly cause?: unknown;
+  }
+> {}
 
 export class ScriptTimeout extends Data.TaggedError("ScriptTimeout")<
   Cause & {

@@ -11,6 +11,20 @@ export type ReplyRule = (typeof REPLY_RULES)[number];
 export const TRANSPORTS = ["stdio", "streamable-http"] as const;
 export type Transport = (typeof TRANSPORTS)[number];
 
+/** A connected account, as `servers.json` holds it. */
+export interface ServerAccount {
+  /** The name, address or id of one of Mail's accounts. */
+  readonly account: string;
+  /** `imaps://login@host:port`, or `imap:` for STARTTLS. */
+  readonly imap: string;
+  /** `smtps://login@host:port`, or `smtp:` for STARTTLS. */
+  readonly smtp: string;
+  /** A program and its arguments, which prints the password. Without it the Keychain is read. */
+  readonly password_command?: ReadonlyArray<string> | undefined;
+  readonly full_name?: string | undefined;
+  readonly aliases?: ReadonlyArray<string> | undefined;
+}
+
 export interface SettingsValues {
   readonly safetyProfile: SafetyProfile;
   readonly replies: ReplyRule;
@@ -28,6 +42,10 @@ export interface SettingsValues {
   readonly index: boolean;
   /** The program that runs scripts. Undefined means that none may run, as for a backup of a library. */
   readonly osascript: string | undefined;
+  /** The connected accounts, or the file that lists them; by default `servers.json` in the state folder. */
+  readonly servers?: string | ReadonlyArray<ServerAccount> | undefined;
+  /** The program that reaches the Keychain; by default `/usr/bin/security`. */
+  readonly keychain?: string | undefined;
   /** The rest is only reported, by `mail_health`. */
   readonly transport: Transport;
   readonly demo: boolean;
@@ -57,6 +75,8 @@ export const withDefaults = (home: string, given: GivenSettings): SettingsValues
     index: given.index ?? true,
     // Ids read from a copy mean other messages in the live Mail, so no script may act on them.
     osascript: given.osascript ?? (library === ownLibrary ? "/usr/bin/osascript" : undefined),
+    servers: given.servers,
+    keychain: given.keychain,
     transport: given.transport ?? "stdio",
     demo: given.demo ?? false,
     safetyModeWarning: given.safetyModeWarning,

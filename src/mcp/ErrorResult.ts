@@ -23,6 +23,16 @@ const SEARCH_AGAIN = "Search again and pass the new message_id unchanged. Do not
 const PICK_ACCOUNT = "Use the address or id of one account in details.candidates.";
 const PICK_MAILBOX = "Use the full path of one mailbox in details.candidates, with its account.";
 
+const SERVER_STEPS = {
+  server_login:
+    "Only the user can mend this, as the message says. Never ask for the password, and do not try again until then.",
+  server_unreachable: "Try again once the network is back; mail_health tries the account's servers.",
+  server_refused: "Tell the user what the server said. If it is only busy, try again later.",
+  server_unsupported:
+    'Ask the user to do this in Mail, or to run "apple-mail-mcp disconnect" so that the account goes through Mail.',
+  servers_file: "Ask the user to mend the servers file. Until then it is not known which accounts may go through Mail.",
+};
+
 const explain = (error: MailError, nativeCode: string): Explanation => {
   switch (error._tag) {
     case "InvalidInput":
@@ -62,12 +72,15 @@ const explain = (error: MailError, nativeCode: string): Explanation => {
         ? ["TARGET_ACCOUNT_AMBIGUOUS", PICK_ACCOUNT, { candidates: error.candidates }]
         : ["TARGET_MAILBOX_AMBIGUOUS", PICK_MAILBOX, { candidates: error.candidates }];
     case "PermissionDenied":
+      if (error.reason !== undefined)
+        return ["PERMISSION_DENIED", SERVER_STEPS[error.reason], { reason: error.reason }];
       return [
         "PERMISSION_DENIED",
         `${permissionSteps()[error.permission]} Then call mail_recheck_permissions.`,
         { permission: error.permission },
       ];
     case "MailUnavailable":
+      if (error.reason !== undefined) return ["MAIL_UNAVAILABLE", SERVER_STEPS[error.reason], { reason: error.reason }];
       return ["MAIL_UNAVAILABLE", "Call mail_health to see what is in reach. If Mail is busy, wait and try again."];
     case "ScriptTimeout":
       return [
