@@ -146,6 +146,9 @@ export const openLibrary = (folder: string) => {
         return { id, messageId: messageIdOf(message) };
       }),
 
+    /** Adds many old, read messages that have no files: seconds for 200,000. */
+    addFiller: (location: Location, count: number): void => disk.addFiller(mailboxAt(location), count),
+
     /** Returns the ROWID afterwards: a new one, except between Gmail labels, where it also leaves the inbox. */
     moveMessage: (id: number, to: Location): number =>
       disk.transaction(() => {

@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { basename } from "node:path";
 import { COST } from "./app/Costs.ts";
 import { errorText, fail, Halt, MailError } from "./app/Errors.ts";
-import { settle, withFaults } from "./app/Events.ts";
+import { settle, settleAfterScript, withFaults } from "./app/Events.ts";
 import { type Mail, openMail } from "./app/Mail.ts";
 import { emptyOutbox } from "./app/Sending.ts";
 import { forgetOutgoing, saveState } from "./app/State.ts";
@@ -72,7 +72,7 @@ const uncaught = (mail: Mail, script: Script, error: unknown) => {
 
 const play = (mail: Mail, script: Script & { readonly isJavaScript: boolean }, streams: Streams) => {
   try {
-    const result = withFaults(mail, "start", () => {
+    const result = withFaults(mail, "start", script.name, () => {
       if (script.isJavaScript) return runJavaScript(mail, script, streams);
       return script.name.endsWith(".applescript") ? runAppleScript(mail, script) : fail(SYNTAX_ERROR);
     });
@@ -121,8 +121,7 @@ export const runOsascript = ({ library, args, stdin = "" }: Invocation): Outcome
     const clockAtStart = state.clock;
     state.clock += COST.processStart;
     const ending = play(mail, script, streams);
-    // Mail finishes what it accepted, even if its caller is gone.
-    settle(mail, mail.switches.lateChanges ? state.clock : Infinity);
+    settleAfterScript(mail);
     return { ...ending, events, simulatedMs: Math.round(state.clock - clockAtStart) };
   });
 
@@ -134,6 +133,13 @@ export const runOsascript = ({ library, args, stdin = "" }: Invocation): Outcome
 
 /** Lets Mail finish everything that it has accepted, as if much time had passed. */
 export const settleMail = (library: string): void => withMail(library, (mail) => settle(mail, Infinity));
+
+/** Moves Mail's clock on, so that only what falls due in that time happens. */
+export const letTimePass = (library: string, milliseconds: number): void =>
+  withMail(library, (mail) => {
+    mail.state.clock += milliseconds;
+    settle(mail, mail.state.clock);
+  });
 
 /** Quits and reopens Mail: compose objects are gone and their ids start again. */
 export const restartMail = (library: string): void =>

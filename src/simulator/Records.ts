@@ -60,6 +60,7 @@ export const describeMessage = (raw: Uint8Array) => {
   const addresses = (name: string) => addressesIn(message, name).map(({ address }) => address);
   const [sender] = addressesIn(message, "from");
   const text = plainText(message);
+  const bodyAt = message.leaves.findIndex(({ fileName }) => fileName === undefined);
   return {
     raw,
     messageId: messageIdOf(message),
@@ -75,6 +76,8 @@ export const describeMessage = (raw: Uint8Array) => {
     body: text.replace(/^> ?/gm, ""),
     html: bodyOfType(message, "text/html"),
     files: attachedFiles(message),
+    /** The names of the files whose parts come before the body. A draft shows their places in its HTML instead. */
+    filesAboveText: message.leaves.slice(0, Math.max(bodyAt, 0)).map(({ fileName }) => fileName),
   };
 };
 

@@ -28,7 +28,7 @@ const CONDITIONS = {
   running: [true, false],
   senderIgnored: OFF_ON,
   fromPopUp: ["works", "ignored", "no-accessibility", "no-automation", "not-asked"],
-  replyBodyIgnored: OFF_ON,
+  replyBodyIgnored: [false, true, "paragraph-works", "replaced-later"],
   attachments: ["prompt", "slow", "dropped"],
   alwaysBccMyself: OFF_ON,
   alwaysCcMyself: OFF_ON,
@@ -44,9 +44,14 @@ const CONDITIONS = {
   deleteErases: OFF_ON,
   driftedValues: OFF_ON,
   repeatedAttachmentIds: OFF_ON,
-  draftRenumbering: OFF_ON,
+  draftRenumbering: [false, true, "sync", "both"],
   draftRemovedBy: ["delete", "mailbox", "close"],
   unreadableColumns: OFF_ON,
+  gmailMove: ["label", "move", "bounce"],
+  sourceLingers: OFF_ON,
+  autosaveAfterSend: [false, true, "despite-close"],
+  pushBindsOther: OFF_ON,
+  discardedDraftReturns: OFF_ON,
 } as const;
 
 const CHOICES = { ...VARIANTS, ...CONDITIONS };
@@ -71,6 +76,8 @@ export type EventKind = Exclude<(typeof FAULT_EVENTS)[number], "any">;
 export interface Fault {
   /** `start` is the launch of a script, and `any` is every event after it. */
   readonly on: (typeof FAULT_EVENTS)[number];
+  /** Only events whose specifier, as `Run.events` shows it, holds this text. */
+  readonly of?: string;
   /** Matching events to let through first, counted across scripts since the switches were last written. */
   readonly skip?: number;
   /** How many events it then strikes; all of them if absent. */
@@ -90,9 +97,10 @@ const isCount = (value: unknown) => value === undefined || (Number.isInteger(val
 
 const isFault = (value: unknown): boolean => {
   if (!isObject(value)) return false;
-  const { on, skip, times, kind, ...rest } = value;
+  const { on, of = "", skip, times, kind, ...rest } = value;
   return (
     FAULT_EVENTS.some((event) => event === on) &&
+    typeof of === "string" &&
     isCount(skip) &&
     isCount(times) &&
     (isObject(kind) ? Number.isInteger(kind["error"]) : FAULT_KINDS.some((known) => known === kind)) &&
@@ -108,7 +116,7 @@ function assertSwitches(value: unknown): asserts value is Switches {
     if (name === "faults") {
       if (!Array.isArray(setting) || !setting.every(isFault))
         throw new Error(
-          `simulator.json: faults is a list of {on, skip?, times?, kind}; on is one of ${FAULT_EVENTS.join(", ")}; ` +
+          `simulator.json: faults is a list of {on, of?, skip?, times?, kind}; on is one of ${FAULT_EVENTS.join(", ")}; ` +
             `kind is {error: number} or one of ${FAULT_KINDS.join(", ")}.`,
         );
     } else if (allowed === undefined) {

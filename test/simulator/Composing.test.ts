@@ -219,6 +219,26 @@ describe("answers", () => {
     expect(send()?.body).not.toContain("好的");
   });
 
+  it("can ignore `content` and still take a paragraph, above Mail's own quotation", () => {
+    const { answer, send } = setUp({ replyBodyIgnored: "paragraph-works" });
+    answer("reply");
+    expect(send(`M.make({ new: "paragraph", withData: "Fine", at: out.content })`)?.body).toBe(
+      "Fine\n\nann@x.example wrote:\n\noriginal",
+    );
+  });
+
+  it.each(["out.visible = true", `out.close({ saving: "yes" })`])("can lose their saved text at %s", (step) => {
+    const { answer, run } = setUp({ replyBodyIgnored: "replaced-later" });
+    answer("reply");
+    const sources: Array<string> = run(`const out = M.outgoingMessages.byId(1);
+      const saved = () => { delay(6); return M.draftsMailbox.messages[0].source(); };
+      M.make({ new: "paragraph", withData: "Fine", at: out.content }); out.save();
+      const first = saved(); ${step}; return [first, saved()];`);
+    const [first, second] = sources.map((source) => describeMessage(Buffer.from(source)).html);
+    expect(first).toContain(">好的Fine<");
+    expect(second).toMatch(/>Fine<.*original/);
+  });
+
   it("go out empty if the content was read first, and take no content from JXA", () => {
     const { run, send } = setUp();
     const steps = `const out = M.reply(M.inbox.messages.byId(1), { openingWindow: true });

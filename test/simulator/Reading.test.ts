@@ -134,7 +134,7 @@ describe("messages", () => {
       return [() => all.subject(), () => all[7].subject(), () => all.byId(7).subject(), () => all.whose({ id: 7 })(),
         () => all.whose({ messageId: "x" })(), () => all.whose({ messageId: "x" }), () => delay(2)].map((work) => {
           const start = new Date(); work(); return Math.round((Date.now() - start) / 5) * 5; });`);
-    expect(costs).toEqual([45, 180, 160, 65, 1215, 0, 2000]);
+    expect(costs).toEqual([85, 180, 160, 65, 1215, 0, 2000]);
   });
 });
 

@@ -48,15 +48,16 @@ export const newOutgoing = ({ state }: Mail, start: Partial<Outgoing> = {}): Out
     id: ++state.lastOutgoingId,
     subject: "",
     visible: false,
+    startedHidden: !start.visible,
     content: undefined,
     editorText: "",
-    ignoresText: false,
+    inserted: "",
+    ignores: "nothing",
     to: [],
     cc: [],
     bcc: [],
     files: [],
     firstSaveLacksRecipients: false,
-    sent: false,
     ...start,
   };
   state.outgoing = [...state.outgoing.slice(-LINGERING), outgoing];
@@ -73,35 +74,51 @@ const dropQuote = (original: Original | undefined) => Object.assign(original ?? 
 
 export const writeContent = (outgoing: Outgoing, content: string): void => {
   outgoing.content = content;
-  if (outgoing.ignoresText) return;
+  if (outgoing.ignores !== "nothing") return;
   outgoing.editorText = content;
+  outgoing.inserted = "";
   outgoing.files.length = 0;
   dropQuote(outgoing.original);
 };
 
 export const appendContent = (outgoing: Outgoing, text: string): void => {
   outgoing.content = (outgoing.content ?? "") + text;
-  if (!outgoing.ignoresText) outgoing.editorText += text;
+  if (outgoing.ignores === "all text") return;
+  outgoing.editorText += text;
+  outgoing.inserted += text;
+};
+
+/** Mail loads its own quotation late, over what was written to `content`. True if that changed the message. */
+export const restoreQuote = (outgoing: Outgoing): boolean => {
+  const { original, returningQuote, editorText, inserted } = outgoing;
+  if (original === undefined || returningQuote === undefined) return false;
+  Object.assign(original, returningQuote);
+  outgoing.returningQuote = undefined;
+  outgoing.editorText = inserted;
+  outgoing.ignores = "content";
+  return editorText !== inserted;
 };
 
 /** Reading an answer's content before writing it empties the message, and later writes are ignored. */
 export const readContent = (outgoing: Outgoing): string => {
   if (outgoing.original !== undefined && outgoing.content === undefined) {
     dropQuote(outgoing.original);
-    outgoing.ignoresText = true;
+    outgoing.ignores = "all text";
+    outgoing.returningQuote = undefined;
   }
-  return (outgoing.content ?? "") + "\uFFFC".repeat(outgoing.files.length);
+  const above = outgoing.files.filter(({ aboveText }) => aboveText).length;
+  return "\uFFFC".repeat(above) + (outgoing.content ?? "") + "\uFFFC".repeat(outgoing.files.length - above);
 };
 
-export const attachFile = (mail: Mail, outgoing: Outgoing, path: string): void => {
+export const attachFile = (mail: Mail, outgoing: Outgoing, path: string, aboveText: boolean): void => {
   const { attachments, attachmentWipesReply } = mail.switches;
   if (attachmentWipesReply && outgoing.original !== undefined && outgoing.content !== undefined)
-    outgoing.content = outgoing.editorText = "";
+    outgoing.content = outgoing.editorText = outgoing.inserted = "";
   if (attachments === "dropped" || !isAbsolute(path) || !existsSync(path)) return;
   const busyUntil = Math.max(mail.state.clock, ...outgoing.files.map((file) => file.listedAt));
   const listedAt = busyUntil + (attachments === "slow" ? DELAY.slowAttachmentListed : DELAY.attachmentListed);
   const copy = keepCopy(mail, readFileSync(path));
-  outgoing.files.push({ name: basename(path), copy, listedAt, loadedAt: listedAt + DELAY.attachmentLoaded });
+  outgoing.files.push({ name: basename(path), copy, listedAt, loadedAt: listedAt + DELAY.attachmentLoaded, aboveText });
 };
 
 /** Mail chooses the recipients, and sends from the default account rather than the one that was written to. */
@@ -120,10 +137,22 @@ export const answer = (mail: Mail, row: MessageRow, mode: AnswerMode, visible: b
   const sender = formatAddress(row.sender);
   const lead = isForward ? `Begin forwarded message:\n\nFrom: ${sender}\nSubject: ${row.subject}` : `${sender} wrote:`;
   const prefix = isForward ? "Fwd: " : "Re: ";
+  const quotation = {
+    quote: kept ? quoted(`${lead}\n\n${plainText(kept)}`) : "",
+    files: (kept && isForward ? attachedFiles(kept) : []).map(({ name, type, content }) => ({
+      name,
+      type,
+      copy: keepCopy(mail, content),
+      listedAt: 0,
+      loadedAt: 0,
+    })),
+  };
+  const { replyBodyIgnored } = switches;
   return newOutgoing(mail, {
     subject: row.subject.toLowerCase().startsWith(prefix.toLowerCase()) ? row.subject : prefix + row.subject,
     visible,
-    ignoresText: switches.replyBodyIgnored ?? false,
+    ignores: replyBodyIgnored === true ? "all text" : replyBodyIgnored === "paragraph-works" ? "content" : "nothing",
+    returningQuote: replyBodyIgnored === "replaced-later" ? quotation : undefined,
     to: isForward ? [] : to.filter(({ address }) => address !== ""),
     cc: everyone.filter((person, index) => isFirstMention(person, index) && !accountOwning(mail, person)),
     original: {
@@ -132,14 +161,7 @@ export const answer = (mail: Mail, row: MessageRow, mode: AnswerMode, visible: b
       messageId: disk.messageId(row),
       references: message ? messageIdsIn(message, "references") : [],
       conversationId: row.conversationId,
-      quote: kept ? quoted(`${lead}\n\n${plainText(kept)}`) : "",
-      files: (kept && isForward ? attachedFiles(kept) : []).map(({ name, type, content }) => ({
-        name,
-        type,
-        copy: keepCopy(mail, content),
-        listedAt: 0,
-        loadedAt: 0,
-      })),
+      ...quotation,
     },
   });
 };

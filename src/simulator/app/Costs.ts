@@ -17,7 +17,7 @@ export const COST = {
 } as const;
 
 export const COST_PER_MESSAGE = {
-  column: 0.03,
+  column: 0.07,
   slowColumn: 1,
   count: 0.02,
   whose: { id: 0.05, messageId: 1.2, sender: 1.4, subject: 1.4, dateReceived: 2.7, dateSent: 2.7, readStatus: 4 },
@@ -28,9 +28,13 @@ export const DELAY = {
   move: 2000,
   slowMove: 8600,
   bounce: 4000,
+  sourceGone: 120_000,
   mailbox: 2000,
   draft: 2000,
   resave: 30_000,
+  draftSynced: 5000,
+  saveAfterSend: 7000,
+  saveAfterClose: 15_000,
   draftDeletable: 1000,
   draftReadable: 3000,
   attachmentListed: 300,

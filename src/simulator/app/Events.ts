@@ -5,33 +5,49 @@ import { fail, Halt, hang, NOT_PERMITTED } from "./Errors.ts";
 import { applyFiling } from "./Filing.ts";
 import type { Mail } from "./Mail.ts";
 import { applySave } from "./Sending.ts";
+import type { State } from "./State.ts";
 
 const TIMED_OUT = -1712;
 
-/** Applies, in order, the pending changes that are due by a time. */
-export const settle = (mail: Mail, until: number): void => {
+const applyInOrder = (mail: Mail, isDue: (pending: State["pending"][number]) => boolean) => {
   for (;;) {
-    const [next, ...later] = mail.state.pending.toSorted((a, b) => a.at - b.at);
-    if (next === undefined || next.at > until) return;
-    mail.state.pending = later;
-    if ("snapshot" in next.change) applySave(mail, next.change, Math.min(next.at, mail.state.clock));
-    else applyFiling(mail, next.change);
+    const [next] = mail.state.pending.filter(isDue).toSorted((a, b) => a.at - b.at);
+    if (next === undefined) return;
+    mail.state.pending = mail.state.pending.filter((other) => other !== next);
+    const shownAt = Math.min(next.at, mail.state.clock);
+    if ("snapshot" in next.change) applySave(mail, next.change, shownAt);
+    else applyFiling(mail, next.change, next.at);
     mail.listings.clear();
   }
 };
 
+/** Applies the pending changes that are due by a time. */
+export const settle = (mail: Mail, until: number): void => applyInOrder(mail, ({ at }) => at <= until);
+
+/** Mail finishes what it accepted, even if its caller is gone. A lingering copy outlasts any script. */
+export const settleAfterScript = (mail: Mail): void =>
+  applyInOrder(
+    mail,
+    ({ at, change }) => at <= mail.state.clock || (!mail.switches.lateChanges && change.kind !== "expunge"),
+  );
+
 /** Every matching fault counts the event; the first whose turn it is strikes. */
-const faultFor = ({ switches, state }: Mail, event: EventKind): Fault["kind"] | undefined =>
-  switches.faults?.filter(({ on, skip = 0, times = Infinity }, index) => {
-    if (on !== event && (on !== "any" || event === "start")) return false;
+const faultFor = ({ switches, state }: Mail, event: EventKind, target: string): Fault["kind"] | undefined =>
+  switches.faults?.filter(({ on, of = "", skip = 0, times = Infinity }, index) => {
+    if ((on !== event && (on !== "any" || event === "start")) || !target.includes(of)) return false;
     const seen = state.faultCounts[index] ?? 0;
     state.faultCounts[index] = seen + 1;
     return seen >= skip && seen < skip + times;
   })[0]?.kind;
 
 /** Undefined if a fault made Mail ignore the event. */
-export const withFaults = <Result>(mail: Mail, event: EventKind, work: () => Result): Result | undefined => {
-  const fault = faultFor(mail, event);
+export const withFaults = <Result>(
+  mail: Mail,
+  event: EventKind,
+  target: string,
+  work: () => Result,
+): Result | undefined => {
+  const fault = faultFor(mail, event, target);
   const strike = (when: "before" | "after") => {
     if (fault === `hang-${when}`) hang();
     if (fault === `die-${when}`) throw new Halt("died");
@@ -75,9 +91,10 @@ export const sendEvent = <Result>(
   mail.events.push(`${kind} ${target}`.trim());
   (to === "Mail" ? reachMail : reachSystemEvents)(mail);
   settle(mail, state.clock);
+  state.eventCount++;
   Object.assign(cost, { fixed: COST.event, growing: 0 });
   try {
-    const result = withFaults(mail, kind, work);
+    const result = withFaults(mail, kind, target, work);
     return cost.fixed + cost.growing > COST.eventTimeout ? fail(TIMED_OUT) : result;
   } finally {
     state.clock += Math.min(cost.fixed + cost.growing, COST.eventTimeout);

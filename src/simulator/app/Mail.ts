@@ -62,15 +62,19 @@ export const schedule = (mail: Mail, delay: number, change: Change): void => {
   mail.state.pending.push({ at: mail.state.clock + delay, change });
 };
 
+const asListed = <Item>(mail: Mail, newestFirst: ReadonlyArray<Item>, idOf: (item: Item) => number) => {
+  const scrambled = (item: Item) => Math.imul(idOf(item), 0x9e3779b1);
+  return mail.switches.shuffledOrder ? newestFirst.toSorted((a, b) => scrambled(a) - scrambled(b)) : newestFirst;
+};
+
 export const rowsIn = (mail: Mail, mailbox: Mailbox): ReadonlyArray<MessageRow> => {
-  const known = mail.listings.get(mailbox.id);
-  if (known !== undefined) return known;
-  const scrambled = ({ id }: MessageRow) => Math.imul(id, 0x9e3779b1);
-  const newestFirst = mail.disk.rowsIn(mailbox);
-  const rows = mail.switches.shuffledOrder ? newestFirst.toSorted((a, b) => scrambled(a) - scrambled(b)) : newestFirst;
+  const rows = mail.listings.get(mailbox.id) ?? asListed(mail, mail.disk.rowsIn(mailbox), ({ id }) => id);
   mail.listings.set(mailbox.id, rows);
   return rows;
 };
+
+export const idsIn = (mail: Mail, mailbox: Mailbox): ReadonlyArray<number> =>
+  asListed(mail, mail.disk.idsIn(mailbox), (id) => id);
 
 export const roleMailbox = (mail: Mail, accountId: string, role: Role): Mailbox | undefined =>
   role === "trash" && mail.switches.noTrash ? undefined : mail.disk.mailboxes.withRole(accountId, role);

@@ -1,72 +1,14 @@
-/** Saving, closing and sending outgoing messages, as real MIME in Drafts, Sent or the Outbox. */
-import { readFileSync } from "node:fs";
+/** Saving, closing and sending outgoing messages, which end up in Drafts, Sent or the Outbox. */
 import type { Address } from "../../domain/Address.ts";
-import { privatePath } from "../disk/Files.ts";
 import type { Role } from "../disk/Roles.ts";
-import { buildMessage, quoted } from "../message/Build.ts";
-import { addressesIn, type ParsedMessage, parseMessage } from "../message/Parse.ts";
+import { addressesIn, type ParsedMessage } from "../message/Parse.ts";
 import { recordDelivery } from "../Records.ts";
-import { accountOwning, recipientsOf, senderOf } from "./Compose.ts";
+import { accountOwning, restoreQuote, senderOf } from "./Compose.ts";
 import { COST, DELAY } from "./Costs.ts";
 import { fail, HANDLER_FAILED, hang } from "./Errors.ts";
 import { costsAtLeast, draftAge, type Mail, schedule, schemeOf } from "./Mail.ts";
-import type { Change, Outgoing, OutgoingFile } from "./State.ts";
-
-const asHtml = (text: string) =>
-  text
-    .replaceAll("&", "&amp;")
-    .replaceAll("<", "&lt;")
-    .replaceAll(">", "&gt;")
-    .replace(/\r\n?|\n/g, "<br>");
-
-// This markup, and a draft's layout, are as danielhopkins/apple-tools shows them from macOS 27.
-const WRAPPER_START =
-  '<div class="Apple-Mail-URLShareUserContentTopClass"><br></div>' +
-  '<div class="Apple-Mail-URLShareWrapperClass" style="position: relative !important;">' +
-  '<blockquote type="cite" style="border-left-style: none; color: inherit; padding: inherit; margin: inherit;">';
-
-const placeholderOf = ({ copy }: OutgoingFile) =>
-  `<span class="Apple-string-attachment"><object type="application/x-apple-msg-attachment" data="cid:${copy}"></object></span>`;
-
-/** Mail wraps any text that a script wrote as a quotation. */
-const bodyOf = ({ editorText, original }: Outgoing, placeholders: string) => {
-  const quote = original?.quote ?? "";
-  const wrapper = `${WRAPPER_START}${asHtml(editorText)}${placeholders}</blockquote></div>`;
-  return {
-    text: [editorText && quoted(editorText), quote].filter(Boolean).join("\n\n"),
-    html: `<html aria-label="message body"><head></head><body dir="auto">${(editorText || placeholders) && wrapper}${asHtml(quote)}</body></html>`,
-  };
-};
-
-/**
- * The message as it stood at a moment: a file that had not loaded by then is left out.
- * A draft's plain part is empty, and its files are resources of its HTML.
- */
-const render = (mail: Mail, outgoing: Outgoing, moment: number, asDraft: boolean): ParsedMessage => {
-  const { original } = outgoing;
-  const files = [...(original?.files ?? []), ...outgoing.files].filter(({ loadedAt }) => loadedAt <= moment);
-  const fields = {
-    from: senderOf(mail, outgoing),
-    to: recipientsOf(mail, outgoing, "to"),
-    cc: recipientsOf(mail, outgoing, "cc"),
-    bcc: recipientsOf(mail, outgoing, "bcc"),
-    subject: outgoing.subject,
-    ...bodyOf(outgoing, asDraft ? files.map(placeholderOf).join("") : ""),
-    ...(asDraft && { text: "", filesInHtml: true }),
-    files: files.map((file) => ({
-      ...file,
-      inline: true,
-      ...(asDraft && { contentId: file.copy }),
-      content: readFileSync(privatePath(mail.library, "attached", file.copy)),
-    })),
-    ...(original?.mode === "reply" &&
-      original.messageId !== "" && {
-        inReplyTo: original.messageId,
-        references: [...original.references, original.messageId],
-      }),
-  };
-  return parseMessage(buildMessage(fields, new Date()));
-};
+import { render } from "./Render.ts";
+import type { Outgoing, Save } from "./State.ts";
 
 const ROLE_NAMES = { drafts: "Drafts", sent: "Sent Messages", outbox: "Outbox" } satisfies Partial<
   Record<Role, string>
@@ -93,45 +35,76 @@ export const removeDraft = ({ disk }: Mail, { draftId }: Outgoing): void => {
   if (row !== undefined) disk.remove(row);
 };
 
-const cancelSaves = ({ state }: Mail, { id }: Outgoing, kinds: ReadonlyArray<Change["kind"]>) => {
+const cancelSaves = ({ state }: Mail, { id }: Outgoing, kinds: ReadonlyArray<Save["kind"]>) => {
   state.pending = state.pending.filter(
     ({ change }) => !("snapshot" in change && change.snapshot.id === id && kinds.includes(change.kind)),
   );
 };
 
-const scheduleSave = (mail: Mail, outgoing: Outgoing, kind: "save" | "resave") =>
-  schedule(mail, kind === "save" ? DELAY.draft : DELAY.resave, {
-    kind,
-    snapshot: structuredClone(outgoing),
-    takenAt: mail.state.clock,
-  });
+const scheduleSave = (mail: Mail, outgoing: Outgoing, kind: Save["kind"], delay: number) =>
+  schedule(mail, delay, { kind, snapshot: structuredClone(outgoing), takenAt: mail.state.clock });
 
 export const saveOutgoing = (mail: Mail, outgoing: Outgoing): void => {
-  cancelSaves(mail, outgoing, ["resave"]);
-  scheduleSave(mail, outgoing.firstSaveLacksRecipients ? { ...outgoing, to: [], cc: [], bcc: [] } : outgoing, "save");
+  cancelSaves(mail, outgoing, ["autosave", "resave"]);
+  const saved = outgoing.firstSaveLacksRecipients ? { ...outgoing, to: [], cc: [], bcc: [] } : outgoing;
+  scheduleSave(mail, saved, "save", DELAY.draft);
   outgoing.firstSaveLacksRecipients = false;
 };
 
+/** Mail keeps track of a message's copy in Drafts, even once the message is closed. */
+export const followDraft = ({ state }: Mail, from: number | undefined, to: number): void => {
+  const snapshots = state.pending.flatMap(({ change }) => ("snapshot" in change ? change.snapshot : []));
+  for (const outgoing of [...state.outgoing, ...snapshots])
+    if (from !== undefined && outgoing.draftId === from) outgoing.draftId = to;
+};
+
 /** Each save is a new row with a new Message-ID, and replaces the last. */
-export const applySave = (mail: Mail, change: Extract<Change, { snapshot: unknown }>, listedAt: number): void => {
-  const { state, switches } = mail;
-  const { snapshot } = change;
+export const applySave = (mail: Mail, { kind, snapshot, takenAt }: Save, listedAt: number): void => {
+  const { disk, state, switches } = mail;
   const outgoing = state.outgoing.find(({ id }) => id === snapshot.id) ?? snapshot;
-  mail.disk.transaction(() => {
+  const id = disk.transaction(() => {
     removeDraft(mail, outgoing);
-    outgoing.draftId = store(mail, snapshot, render(mail, snapshot, change.takenAt, true), "drafts");
-    const stillFresh = state.freshDrafts.filter(({ id }) => draftAge(mail, id) < DELAY.draftReadable);
-    state.freshDrafts = [...stillFresh, { id: outgoing.draftId, listedAt }];
+    return store(mail, snapshot, render(mail, snapshot, takenAt, true), "drafts");
   });
-  if (change.kind === "save" && switches.draftRenumbering && snapshot.sender) scheduleSave(mail, outgoing, "resave");
+  followDraft(mail, outgoing.draftId, id);
+  outgoing.draftId = id;
+  const stillFresh = state.freshDrafts.filter((draft) => draftAge(mail, draft.id) < DELAY.draftReadable);
+  state.freshDrafts = [...stillFresh, { id, listedAt }];
+
+  const { draftRenumbering: by } = switches;
+  if (kind === "save" && snapshot.sender && (by === true || by === "both"))
+    scheduleSave(mail, outgoing, "resave", DELAY.resave);
+  if ((by === "sync" || by === "both") && disk.row(id)?.mailbox.scheme !== "local")
+    state.pending.push({ at: listedAt + DELAY.draftSynced, change: { kind: "renumber", id } });
+};
+
+const loadEditor = (mail: Mail, outgoing: Outgoing) => {
+  if (!restoreQuote(outgoing) || outgoing.draftId === undefined) return;
+  cancelSaves(mail, outgoing, ["resave"]);
+  scheduleSave(mail, outgoing, "autosave", DELAY.draft);
+};
+
+export const setVisible = (mail: Mail, outgoing: Outgoing, visible: boolean): void => {
+  outgoing.visible = visible;
+  if (visible && !outgoing.sent) loadEditor(mail, outgoing);
 };
 
 /** Closing loses a save that has not shown yet. An invisible message cannot be closed, and saves itself again. */
-export const closeOutgoing = (mail: Mail, outgoing: Outgoing): void => {
-  if (outgoing.sent) return;
-  cancelSaves(mail, outgoing, outgoing.visible ? ["save"] : ["save", "resave"]);
-  if (outgoing.visible) mail.state.outgoing = mail.state.outgoing.filter((other) => other !== outgoing);
-  else scheduleSave(mail, outgoing, "resave");
+export const closeOutgoing = (mail: Mail, outgoing: Outgoing, saving: boolean): void => {
+  const { state, switches } = mail;
+  if (outgoing.sent) {
+    if (!saving && state.eventCount === outgoing.sent.byEvent + 1) cancelSaves(mail, outgoing, ["autosave"]);
+    return;
+  }
+  loadEditor(mail, outgoing);
+  cancelSaves(mail, outgoing, saving ? ["save"] : ["save", "autosave"]);
+  if (!outgoing.visible) {
+    cancelSaves(mail, outgoing, ["resave"]);
+    return scheduleSave(mail, outgoing, "resave", DELAY.resave);
+  }
+  state.outgoing = state.outgoing.filter((other) => other !== outgoing);
+  if (outgoing.startedHidden && switches.discardedDraftReturns)
+    scheduleSave(mail, outgoing, "resave", DELAY.saveAfterClose);
 };
 
 /** Nothing stops a second send of the same object. */
@@ -151,8 +124,10 @@ export const sendOutgoing = (mail: Mail, outgoing: Outgoing): boolean => {
     if (answered)
       disk.setFlags(answered, outgoing.original?.mode === "reply" ? { answered: true } : { forwarded: true });
   });
-  cancelSaves(mail, outgoing, ["save", "resave"]);
-  outgoing.sent = true;
+  cancelSaves(mail, outgoing, ["save", "autosave", "resave"]);
+  if (outgoing.startedHidden && switches.autosaveAfterSend)
+    scheduleSave(mail, outgoing, switches.autosaveAfterSend === true ? "autosave" : "resave", DELAY.saveAfterSend);
+  outgoing.sent = { byEvent: mail.state.eventCount };
   outgoing.visible = false;
   return true;
 };

@@ -12,6 +12,7 @@ export interface OutgoingFile {
   /** It is counted from `listedAt`, but is saved or sent only from `loadedAt`. */
   readonly listedAt: number;
   readonly loadedAt: number;
+  readonly aboveText?: boolean;
 }
 
 /** What a reply or forward takes from the message that it answers. */
@@ -33,23 +34,38 @@ export interface Outgoing extends Record<RecipientKind, Array<Address>> {
   /** Unset, it is the default account. */
   sender?: Address;
   visible: boolean;
+  readonly startedHidden: boolean;
   /** What scripting reports, which is not always what the editor holds. */
   content: string | undefined;
   editorText: string;
-  ignoresText: boolean;
+  /** The part of `editorText` that came as paragraphs. */
+  inserted: string;
+  /** `content` still lets a paragraph through. */
+  ignores: "nothing" | "content" | "all text";
+  /** What Mail puts back in place of the written content when the message is shown or closed. */
+  returningQuote?: Pick<Original, "quote" | "files"> | undefined;
   readonly files: Array<OutgoingFile>;
   firstSaveLacksRecipients: boolean;
   /** Sent messages stay in the list. */
-  sent: boolean;
+  sent?: { readonly byEvent: number };
   /** The row of its latest copy in Drafts. */
   draftId?: number;
 }
 
-export type Change =
-  | { readonly kind: "move" | "bounce"; readonly id: number; readonly from: number; readonly to: number }
-  | { readonly kind: "erase"; readonly id: number }
-  | { readonly kind: "mailbox"; readonly scheme: string; readonly accountId: string; readonly path: string }
-  | { readonly kind: "save" | "resave"; readonly snapshot: Outgoing; readonly takenAt: number };
+export type FilingChange =
+  | { readonly kind: "move" | "bounce" | "relabel"; readonly id: number; readonly from: number; readonly to: number }
+  /** `expunge` removes the copy that a move or delete left behind. */
+  | { readonly kind: "erase" | "expunge" | "renumber"; readonly id: number }
+  | { readonly kind: "mailbox"; readonly scheme: string; readonly accountId: string; readonly path: string };
+
+/** A `save` was asked for. An `autosave` is Mail's own and can be called off; a `resave` outlives a close. */
+export interface Save {
+  readonly kind: "save" | "autosave" | "resave";
+  readonly snapshot: Outgoing;
+  readonly takenAt: number;
+}
+
+export type Change = FilingChange | Save;
 
 export interface State {
   clock: number;
@@ -59,6 +75,7 @@ export interface State {
   switchesStamp: string;
   running: boolean;
   faultCounts: Array<number>;
+  eventCount: number;
   lastOutgoingId: number;
   outgoing: Array<Outgoing>;
   pending: Array<{ readonly at: number; readonly change: Change }>;
@@ -77,6 +94,7 @@ export const loadState = (library: string): State =>
     switchesStamp: "",
     running: true,
     faultCounts: [],
+    eventCount: 0,
     lastOutgoingId: 0,
     outgoing: [],
     pending: [],

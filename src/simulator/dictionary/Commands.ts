@@ -1,7 +1,7 @@
 /** The commands that scripts may send, and the call shapes that each accepts. */
 import { existsSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
-import { answer, appendContent } from "../app/Compose.ts";
+import { answer, appendContent, attachFile } from "../app/Compose.ts";
 import { COST } from "../app/Costs.ts";
 import { fail, HANDLER_FAILED, hang, refuse } from "../app/Errors.ts";
 import type { AppleEvent } from "../app/Events.ts";
@@ -20,6 +20,7 @@ import {
   textArgument,
   type Value,
 } from "./Model.ts";
+import { pathArgument } from "./Outgoing.ts";
 import { click, pressKey } from "./SystemEvents.ts";
 
 export interface Call {
@@ -86,7 +87,7 @@ const MAIL: Readonly<Record<string, Command>> = {
     if (target.kind !== "outgoingMessage") return cannot("close", target);
     if (saving === "ask") hang();
     if (saving !== "yes" && saving !== "no") refuse("saving is yes, no or ask.");
-    closeOutgoing(mail, target.data);
+    closeOutgoing(mail, target.data, saving === "yes");
     if (saving === "no" && target.data.visible && mail.switches.draftRemovedBy === "close")
       removeDraft(mail, target.data);
   }),
@@ -99,15 +100,19 @@ const MAIL: Readonly<Record<string, Command>> = {
   }),
   delete: onSubject("delete", [], ({ mail }, target) => {
     if (target.kind === "message") return deleteMessage(mail, target.data);
-    if (target.kind === "outgoingMessage") return closeOutgoing(mail, target.data);
+    if (target.kind === "outgoingMessage") return closeOutgoing(mail, target.data, true);
     return target.kind === "mailbox" ? fail(HANDLER_FAILED) : cannot("delete", target);
   }),
   make: bare("make", ["new", "at", "withData", "withProperties"], ({ mail, fields, resolve }) => {
     const at = fields["at"] === undefined ? undefined : resolve(fields["at"]);
     if (fields["new"] === "paragraph" && at?.kind === "richText")
       return appendContent(at.data, textArgument(fields["withData"], "withData"));
+    if (fields["new"] === "attachment" && at?.kind === "endOfText") {
+      const { fileName } = fieldsArgument(fields["withProperties"], "A new attachment", ["fileName"]);
+      return attachFile(mail, at.data, pathArgument(fileName), false);
+    }
     if (fields["new"] !== "mailbox" || at !== undefined)
-      refuse("make works for a local mailbox or a paragraph at content.");
+      refuse("make works for a local mailbox, a paragraph at content, or an attachment after the last paragraph.");
     const { name } = fieldsArgument(fields["withProperties"], "A new mailbox", ["name"]);
     createMailbox(mail, mail.disk.localId, textArgument(name, "A mailbox's name"));
   }),

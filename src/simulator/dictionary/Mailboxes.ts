@@ -2,9 +2,8 @@
 import { COST, COST_PER_MESSAGE } from "../app/Costs.ts";
 import { fail, HANDLER_FAILED, NO_SUCH_OBJECT, refuse } from "../app/Errors.ts";
 import { createMailbox, type Reached } from "../app/Filing.ts";
-import { costsAtLeast, costsExtra, type Mail, roleMailbox, rowsIn } from "../app/Mail.ts";
+import { costsAtLeast, costsExtra, idsIn, type Mail, roleMailbox, rowsIn } from "../app/Mail.ts";
 import type { Account } from "../disk/Accounts.ts";
-import { hasFlag } from "../disk/Flags.ts";
 import { type Mailbox, samePath, splitPath } from "../disk/Mailboxes.ts";
 import { isGmailFolder, type Role } from "../disk/Roles.ts";
 import { type Classes, type Data, type Elements, entity, FilePath, madeAs, textArgument } from "./Model.ts";
@@ -52,14 +51,13 @@ const containerOf = (child: Data["container"], mail: Mail, inBulk: boolean) => {
   return !inBulk && (isAccount || topContainer === "throws") ? fail(NO_SUCH_OBJECT) : null;
 };
 
-const readableRows = (mail: Mail, mailbox: Mailbox) =>
-  mailbox.scheme === "ews" && samePath(mailbox.path, ["Notes"]) ? fail(NO_SUCH_OBJECT) : rowsIn(mail, mailbox);
+const readable = (mailbox: Mailbox) =>
+  mailbox.scheme === "ews" && samePath(mailbox.path, ["Notes"]) ? fail(NO_SUCH_OBJECT) : mailbox;
 
 const staleness = (mail: Mail) => (mail.switches.staleCounts ? STALE_BY : 0);
 
 const unreadCount = (mail: Mail, mailboxes: ReadonlyArray<Mailbox>) =>
-  mailboxes.flatMap((mailbox) => rowsIn(mail, mailbox)).filter(({ flags }) => !hasFlag(flags, "read")).length +
-  staleness(mail);
+  mailboxes.reduce((sum, mailbox) => sum + mail.disk.idsIn(mailbox, "unread").length, staleness(mail));
 
 /** A hit is no proof of membership, and a fraction reaches the neighbouring message. */
 export const messageById = (mail: Mail, mailboxes: ReadonlyArray<Mailbox>, id: number): Reached | undefined => {
@@ -76,9 +74,10 @@ export const messageById = (mail: Mail, mailboxes: ReadonlyArray<Mailbox>, id: n
 const messagesIn = <D>(mailboxesOf: (data: D, mail: Mail) => ReadonlyArray<Mailbox>): Elements<D> => ({
   kind: "message",
   all: (data, mail) =>
-    mailboxesOf(data, mail).flatMap((via) => readableRows(mail, via).map((row) => entity("message", { row, via }))),
+    mailboxesOf(data, mail).flatMap((via) => rowsIn(mail, readable(via)).map((row) => entity("message", { row, via }))),
+  ids: (data, mail) => mailboxesOf(data, mail).flatMap((mailbox) => idsIn(mail, readable(mailbox))),
   count: (data, mail) => {
-    const count = mailboxesOf(data, mail).reduce((sum, mailbox) => sum + readableRows(mail, mailbox).length, 0);
+    const count = mailboxesOf(data, mail).reduce((sum, mailbox) => sum + mail.disk.idsIn(readable(mailbox)).length, 0);
     costsExtra(mail, count * COST_PER_MESSAGE.count);
     return count + staleness(mail);
   },

@@ -2,7 +2,7 @@
 import { type Address, formatAddress } from "../../domain/Address.ts";
 import { COST, DELAY } from "../app/Costs.ts";
 import { fail, HANDLER_FAILED, refuse } from "../app/Errors.ts";
-import { isDraft, moveMessage, type Reached } from "../app/Filing.ts";
+import { type Reached, setMailbox } from "../app/Filing.ts";
 import { costsExtra, draftAge, type Mail } from "../app/Mail.ts";
 import { fetchMessage } from "../app/Reading.ts";
 import { isDetached } from "../disk/Emlx.ts";
@@ -112,11 +112,10 @@ export const MESSAGE_CLASSES: Classes<"message" | "recipient" | "header" | "mail
         mail.disk.setFlags(row, colour === -1 ? { flagged: false } : { flagged: true, colour });
       },
       deletedStatus: () => refuse("Setting deletedStatus can crash Mail."),
-      // danielhopkins/apple-tools reports this as the one way to remove a draft.
       mailbox: (message, mail, target) =>
-        isDraft(message) && isEntity(target) && target.kind === "mailbox"
-          ? moveMessage(mail, message, target.data)
-          : refuse("Setting a message's mailbox can do nothing; use move."),
+        isEntity(target) && target.kind === "mailbox"
+          ? setMailbox(mail, message, target.data)
+          : refuse("A message's mailbox must be an account's own mailbox."),
     },
     elements: {
       recipients: recipients("to", "cc", "bcc"),

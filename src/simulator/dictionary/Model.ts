@@ -30,6 +30,8 @@ export interface Data {
   mailAttachment: { readonly row: MessageRow; readonly part: Part };
   outgoingMessage: Outgoing;
   richText: Outgoing;
+  lastParagraph: Outgoing;
+  endOfText: Outgoing;
   attachment: OutgoingFile;
   window: Outgoing;
   systemEvents: undefined;
@@ -79,6 +81,9 @@ export interface Elements<D> {
   /** Lookups that differ from searching `all`. */
   readonly byId?: (data: D, mail: Mail, id: unknown) => Entity | undefined;
   readonly byName?: (data: D, mail: Mail, name: string) => Entity | undefined;
+  readonly last?: (data: D) => Entity | undefined;
+  /** The column of ids, where that is much cheaper than `all`. */
+  readonly ids?: (data: D, mail: Mail) => ReadonlyArray<number>;
   readonly count?: (data: D, mail: Mail) => number;
   readonly push?: (data: D, mail: Mail, made: Made) => Entity | undefined;
 }

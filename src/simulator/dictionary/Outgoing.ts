@@ -3,6 +3,7 @@ import { formatAddress } from "../../domain/Address.ts";
 import { attachFile, newOutgoing, recipientsOf, senderOf, setSender, writeContent } from "../app/Compose.ts";
 import { fail, HANDLER_FAILED, refuse, WRONG_TYPE } from "../app/Errors.ts";
 import type { Mail } from "../app/Mail.ts";
+import { setVisible } from "../app/Sending.ts";
 import type { Outgoing, RecipientKind } from "../app/State.ts";
 import {
   booleanArgument,
@@ -17,11 +18,10 @@ import {
 
 const SETTERS = {
   subject: (outgoing: Outgoing, _: Mail, value: unknown) => {
-    outgoing.subject = textArgument(value, "subject");
+    outgoing.subject = textArgument(value, "subject").replaceAll("\r", " ");
   },
-  visible: (outgoing: Outgoing, _: Mail, value: unknown) => {
-    outgoing.visible = booleanArgument(value, "visible");
-  },
+  visible: (outgoing: Outgoing, mail: Mail, value: unknown) =>
+    setVisible(mail, outgoing, booleanArgument(value, "visible")),
   sender: (outgoing: Outgoing, mail: Mail, value: unknown) => setSender(mail, outgoing, textArgument(value, "sender")),
   // Only AppleScript can be relied on to write an answer's content.
   content: (outgoing: Outgoing, _: Mail, value: unknown) =>
@@ -33,9 +33,10 @@ export const outgoingMessages: Elements<undefined> = {
   all: (_, mail) => mail.state.outgoing.map((outgoing) => entity("outgoingMessage", outgoing)),
   push: (_, mail, made) => {
     const fields = madeAs(made, "OutgoingMessage", Object.keys(SETTERS));
-    const outgoing = newOutgoing(mail);
+    const other = mail.state.outgoing.find(({ sent }) => !sent);
+    const outgoing = newOutgoing(mail, { visible: fields["visible"] === true });
     for (const [name, set] of Object.entries(SETTERS)) if (name in fields) set(outgoing, mail, fields[name]);
-    return entity("outgoingMessage", outgoing);
+    return entity("outgoingMessage", mail.switches.pushBindsOther ? (other ?? outgoing) : outgoing);
   },
 };
 
@@ -66,15 +67,19 @@ const pushableRecipients = (kind: RecipientKind, className: string): Elements<Ou
   },
 });
 
+export const pathArgument = (fileName: unknown): string =>
+  fileName instanceof FilePath ? fileName.path : textArgument(fileName, "fileName");
+
 const pushAttachment = (outgoing: Outgoing, mail: Mail, made: Made) => {
-  const { fileName } = madeAs(made, "Attachment", ["fileName"]);
-  attachFile(mail, outgoing, fileName instanceof FilePath ? fileName.path : textArgument(fileName, "fileName"));
+  attachFile(mail, outgoing, pathArgument(madeAs(made, "Attachment", ["fileName"])["fileName"]), true);
   return undefined;
 };
 
 const stillOpen = (outgoing: Outgoing, mail: Mail) => mail.state.outgoing.find((open) => open === outgoing);
 
-export const OUTGOING_CLASSES: Classes<"outgoingMessage" | "richText" | "attachment" | "window"> = {
+export const OUTGOING_CLASSES: Classes<
+  "outgoingMessage" | "richText" | "lastParagraph" | "endOfText" | "attachment" | "window"
+> = {
   outgoingMessage: {
     refresh: stillOpen,
     properties: {
@@ -104,12 +109,18 @@ export const OUTGOING_CLASSES: Classes<"outgoingMessage" | "richText" | "attachm
         push: pushAttachment,
       },
       paragraphs: {
-        kind: "attachment",
+        kind: "lastParagraph",
         all: () => refuse("Paragraphs can only be added to."),
+        last: (outgoing) => (outgoing.content ? entity("lastParagraph", outgoing) : undefined),
         push: pushAttachment,
       },
     },
   },
+  lastParagraph: {
+    properties: { after: (outgoing) => entity("endOfText", outgoing) },
+    leadsTo: { after: "endOfText" },
+  },
+  endOfText: {},
   attachment: { properties: { fileName: ({ name }) => new FilePath(name) } },
   window: { refresh: stillOpen, properties: { name: windowTitle } },
 };

@@ -7,7 +7,8 @@ import type { ParsedMessage } from "../message/Parse.ts";
 import { readAccounts } from "./Accounts.ts";
 import { openMessageFiles, type Place, type Storage } from "./Emlx.ts";
 import { type EnvelopeOptions, envelopeWriter, messageIdOf, unixSeconds } from "./Envelope.ts";
-import { listIfPresent, readIfPresent } from "./Files.ts";
+import { listIfPresent, parseOwnJson, readIfPresent } from "./Files.ts";
+import { writeFiller } from "./Filler.ts";
 import { flagColumns, type Flags, initialFlags, withFlags } from "./Flags.ts";
 import { type Mailbox, openMailboxes } from "./Mailboxes.ts";
 import { connect } from "./Sql.ts";
@@ -51,6 +52,8 @@ const CHILD_TABLES = {
   attachments: "attachment_id, name",
   message_references: "reference, is_originator",
 };
+
+const NEWEST_FIRST = "ORDER BY m.date_received DESC, m.ROWID DESC";
 
 export type Disk = ReturnType<typeof openDisk>;
 
@@ -97,7 +100,7 @@ export const openDisk = (library: string) => {
   let kept: ReadonlyArray<string> | undefined;
 
   /** The copy in the new mailbox is a new row. */
-  const relocate = (from: Place, mailbox: Mailbox) => {
+  const duplicate = (from: Place, mailbox: Mailbox) => {
     kept ??= sql.columns("messages").filter((name) => !["ROWID", "mailbox", "remote_mailbox"].includes(name));
     const id = sql.run(
       `INSERT INTO messages (mailbox, remote_mailbox, ${kept.join()}) SELECT ?, ?, ${kept.join()} FROM messages WHERE ROWID = ?`,
@@ -111,10 +114,21 @@ export const openDisk = (library: string) => {
         id,
         from.id,
       );
-    files.move(from, { id, mailbox });
-    remove(from);
+    files.copy(from, { id, mailbox });
     return id;
   };
+
+  /** Returns the ROWID in the target. Between Gmail labels the row stays and only gains the label. */
+  const copy = (from: Place, target: Mailbox): number =>
+    sql.transaction(() => {
+      const home = physical(target);
+      const id = home.id === from.mailbox.id ? from.id : duplicate(from, home);
+      addLabel(id, target);
+      return id;
+    });
+
+  const memberOf = ({ source }: Mailbox) =>
+    source === undefined ? "m.mailbox = ?" : "m.ROWID IN (SELECT message_id FROM labels WHERE mailbox_id = ?)";
 
   return {
     versionFolder,
@@ -125,16 +139,23 @@ export const openDisk = (library: string) => {
     transaction: sql.transaction,
     close: sql.close,
     addLabel,
+    copy,
     remove,
 
     row: (id: number): MessageRow | undefined => sql.all(`${select} AND m.ROWID = ?`, id).map(toRow)[0],
 
     /** Newest first. */
-    rowsIn: ({ id, source }: Mailbox): ReadonlyArray<MessageRow> => {
-      const member =
-        source === undefined ? "m.mailbox = ?" : "m.ROWID IN (SELECT message_id FROM labels WHERE mailbox_id = ?)";
-      return sql.all(`${select} AND ${member} ORDER BY m.date_received DESC, m.ROWID DESC`, id).map(toRow);
+    rowsIn: (mailbox: Mailbox): ReadonlyArray<MessageRow> =>
+      sql.all(`${select} AND ${memberOf(mailbox)} ${NEWEST_FIRST}`, mailbox.id).map(toRow),
+
+    /** As `rowsIn`, at a tenth of the cost. One JSON value crosses from SQLite faster than many rows. */
+    idsIn: (mailbox: Mailbox, which: "all" | "unread" = "all"): ReadonlyArray<number> => {
+      const ids = `SELECT m.ROWID AS id FROM messages m WHERE +m.deleted = 0 AND ${memberOf(mailbox)}
+        ${which === "unread" ? "AND m.flags & 1 = 0" : ""} ${NEWEST_FIRST}`;
+      return parseOwnJson(text(sql.get(`SELECT json_group_array(id) AS ids FROM (${ids})`, mailbox.id)?.["ids"]));
     },
+
+    addFiller: (mailbox: Mailbox, count: number): void => writeFiller(sql, mailbox, count),
 
     holds: (mailbox: Mailbox, row: Place): boolean =>
       mailbox.id === row.mailbox.id ||
@@ -180,12 +201,24 @@ export const openDisk = (library: string) => {
       sql.run("DELETE FROM labels WHERE message_id = ? AND mailbox_id = ?", id, label.id);
     },
 
-    /** Returns the ROWID afterwards. Between Gmail labels the row stays and only gains the label. */
+    /** As `copy`, and the old row goes. */
     move: (from: Place, target: Mailbox): number =>
       sql.transaction(() => {
-        const home = physical(target);
-        const id = home.id === from.mailbox.id ? from.id : relocate(from, home);
-        addLabel(id, target);
+        const id = copy(from, target);
+        if (id !== from.id) remove(from);
+        return id;
+      }),
+
+    /** The same message in the same mailboxes, as a new row. */
+    renumber: (place: Place): number =>
+      sql.transaction(() => {
+        const id = duplicate(place, place.mailbox);
+        sql.run(
+          "INSERT INTO labels (message_id, mailbox_id) SELECT ?, mailbox_id FROM labels WHERE message_id = ?",
+          id,
+          place.id,
+        );
+        remove(place);
         return id;
       }),
   };

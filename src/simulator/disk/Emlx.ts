@@ -1,5 +1,5 @@
 /** A message's files: the sharded `.emlx` or `.partial.emlx`, its detached attachments, and the server's copy. */
-import { existsSync, readFileSync, renameSync, rmSync, statSync } from "node:fs";
+import { cpSync, existsSync, readFileSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { base64Lines } from "../message/Build.ts";
 import { decodedBody, header, type ParsedMessage, parseMessage, type Part } from "../message/Parse.ts";
@@ -126,10 +126,11 @@ export const openMessageFiles = (library: string, storeId: string) => {
         writeFile(path, Buffer.from(updated, "latin1"));
       }
     },
-    move: (from: Place, to: Place): void => {
+    copy: (from: Place, to: Place): void => {
       const [source, target] = [pathsOf(from), pathsOf(to)];
       for (const kind of ["full", "partial", "attachments", "server"] as const)
-        if (existsSync(source[kind])) renameSync(source[kind], withFolder(target[kind]));
+        if (existsSync(source[kind]))
+          cpSync(source[kind], withFolder(target[kind]), { recursive: true, preserveTimestamps: true });
     },
     remove: (place: Place): void => {
       for (const path of Object.values(pathsOf(place))) rmSync(path, { recursive: true, force: true });

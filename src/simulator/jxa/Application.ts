@@ -77,6 +77,10 @@ export const applicationFunction = (mail: Mail, { guard, builtins }: Realm) => {
       case "byId":
       case "byName":
         return guard((key: unknown) => expose({ app, kind, step: { type: name, of, key } }));
+      case "at":
+        return guard((index: unknown) =>
+          index === -1 ? expose({ app, kind, step: { type: "last", of } }) : refuse("Only at(-1) is known to work."),
+        );
       case "whose":
         return guard((test: unknown) =>
           isObject(test) ? expose({ app, kind, step: { type: "whose", of, test } }) : refuse("whose takes an object."),

@@ -31,6 +31,7 @@ export type Step =
   | { readonly type: "new"; readonly made: Made; pushed?: Entity | undefined }
   | { readonly type: "property" | "elements"; readonly of: Specifier; readonly name: string }
   | { readonly type: "index" | "byId" | "byName"; readonly of: Specifier; readonly key: unknown }
+  | { readonly type: "last"; readonly of: Specifier }
   | { readonly type: "whose"; readonly of: Specifier; readonly test: Fields };
 
 export interface Specifier {
@@ -63,13 +64,15 @@ const refreshed = <K extends Kind>({ kind, data }: Entity<K>, mail: Mail): Entit
 /** One object's elements of a name, with the general way of doing whatever the dictionary does not spell out. */
 const elementsOf = <K extends Kind>({ kind, data }: Entity<K>, name: string, mail: Mail) => {
   const elements = lookUp(CLASSES[kind].elements, name) ?? refuse(`A ${kind} has no ${name}.`);
-  const { byId, byName, count, push } = elements;
+  const { byId, byName, last, ids, count, push } = elements;
   const all = (inBulk = false) => elements.all(data, mail, inBulk);
   const having = (property: string, key: unknown) => all().find((one) => read(one, property, mail, false) === key);
   return {
     all,
     byId: (id: unknown) => (byId ? byId(data, mail, id) : having("id", id)),
     byName: (key: unknown) => (byName && typeof key === "string" ? byName(data, mail, key) : having("name", key)),
+    last: () => (last ?? refuse(`No report shows at() on the ${name} of a ${kind}.`))(data),
+    ids: () => ids?.(data, mail) ?? all().map((one) => read(one, "id", mail, true)),
     count: () => (count ? count(data, mail) : all().length),
     push: (made: Made) => (push ?? refuse(`Nothing can be pushed to the ${name} of a ${kind}.`))(data, mail, made),
   };
@@ -118,6 +121,11 @@ export const collection = ({ step }: Specifier, mail: Mail) =>
     ? elementsOf(single(step.of, mail), step.name, mail)
     : refuse("This needs a list of elements.");
 
+const asColumn = <Item>(column: ReadonlyArray<Item>, mail: Mail) => {
+  costsExtra(mail, column.length * COST_PER_MESSAGE[mail.switches.slowColumns ? "slowColumn" : "column"]);
+  return column;
+};
+
 export const evaluate = (specifier: Specifier, mail: Mail): Value => {
   const { step, kind } = specifier;
   switch (step.type) {
@@ -125,15 +133,19 @@ export const evaluate = (specifier: Specifier, mail: Mail): Value => {
       return refreshed(step.entity, mail);
     case "new":
       return refreshed(step.pushed ?? refuse(`This ${step.made.className} cannot be used, only pushed.`), mail);
-    case "property":
+    case "property": {
+      const { kind: owner, step: list } = step.of;
+      if (step.name === "id" && owner === "message" && list.type === "elements")
+        return forEach(evaluate(list.of, mail), (one) => asColumn(elementsOf(one, list.name, mail).ids(), mail));
       return forEach(evaluate(step.of, mail), (one, inBulk) => read(one, step.name, mail, inBulk));
+    }
     case "elements":
       return forEach(evaluate(step.of, mail), (one, inBulk) => {
         const all = elementsOf(one, step.name, mail).all(inBulk);
-        const each = mail.switches.slowColumns ? COST_PER_MESSAGE.slowColumn : COST_PER_MESSAGE.column;
-        if (kind === "message") costsExtra(mail, all.length * each);
-        return all;
+        return kind === "message" ? asColumn(all, mail) : all;
       });
+    case "last":
+      return collection(step.of, mail).last() ?? fail(BAD_INDEX);
     case "whose":
       return members(specifier, mail);
     case "index":

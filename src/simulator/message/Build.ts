@@ -14,6 +14,8 @@ export interface MessageFile {
   readonly type?: string;
   readonly inline?: boolean;
   readonly contentId?: string;
+  /** Puts the part before the body. */
+  readonly aboveText?: boolean;
 }
 
 export interface MessageFields {
@@ -123,7 +125,9 @@ export const buildMessage = (fields: MessageFields, sentAt: Date): Buffer => {
     ...(text !== undefined || html === undefined ? [textPart("plain", text ?? "")] : []),
     ...(html === undefined ? [] : [multipart("related", [textPart("html", html), ...related.map(filePart)])]),
   ];
-  return Buffer.from(head.join("") + multipart("mixed", [multipart("alternative", versions), ...mixed.map(filePart)]));
+  const above = mixed.filter(({ aboveText }) => aboveText).map(filePart);
+  const below = mixed.filter(({ aboveText }) => !aboveText).map(filePart);
+  return Buffer.from(head.join("") + multipart("mixed", [...above, multipart("alternative", versions), ...below]));
 };
 
 export const quoted = (text: string): string =>
