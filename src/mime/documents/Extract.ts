@@ -5,6 +5,7 @@ import { fromBytes } from "../MessageSource.ts";
 import { page } from "../Paging.ts";
 import { TOO_MUCH_TEXT, visibleText } from "../PlainText.ts";
 import { type DocumentText, type Format, Refusal, unreadable } from "./Formats.ts";
+import { UnpackBudget } from "./UnpackBudget.ts";
 
 export interface Job {
   readonly format: Format;
@@ -44,17 +45,21 @@ const htmlText = async (html: string, warnings: Set<string>): Promise<string> =>
   return text || pictures.join("\n");
 };
 
-const textOf = async (job: Job, warnings: Set<string>): Promise<string> => {
+const textOf = async (job: Job, warnings: Set<string>, budget: UnpackBudget): Promise<string> => {
   const { bytes } = job;
   switch (job.format) {
     case "pdf":
-      return (await import("./Pdf.ts")).pdfText(bytes, warnings);
+      return (await import("./Pdf.ts")).pdfText(bytes, warnings, budget);
     case "docx":
       return (await import("./Word.ts")).wordText(bytes, warnings);
     case "xlsx":
       return (await import("./Workbook.ts")).workbookText(bytes, warnings);
     case "pptx":
       return (await import("./Slides.ts")).slidesText(bytes, warnings);
+    case "rtf": {
+      const { kind, content } = (await import("./rtf/Rtf.ts")).readRtf(bytes, warnings);
+      return kind === "html" ? htmlText(content, warnings) : content;
+    }
     case "eml":
       return messageText(bytes, warnings);
     case "html":
@@ -68,10 +73,10 @@ const textOf = async (job: Job, warnings: Set<string>): Promise<string> => {
   }
 };
 
-export const extract = async (job: Job): Promise<DocumentText> => {
+export const extract = async (job: Job, budget = new UnpackBudget()): Promise<DocumentText> => {
   const warnings = new Set<string>();
   try {
-    const { text, nextOffset } = page(visibleText(await textOf(job, warnings), warnings), 0, Limits.textBytes);
+    const { text, nextOffset } = page(visibleText(await textOf(job, warnings, budget), warnings), 0, Limits.textBytes);
     if (nextOffset !== undefined) warnings.add(TOO_MUCH_TEXT);
     return { _tag: "Text", text, warnings: [...warnings] };
   } catch (error) {

@@ -1,7 +1,7 @@
 /** Which kind of file an attachment is. Senders often label everything `application/octet-stream`. */
 import { Limits } from "../../domain/Limits.ts";
 
-export type Format = "pdf" | "docx" | "xlsx" | "pptx" | "html" | "ics" | "eml" | "text";
+export type Format = "pdf" | "docx" | "xlsx" | "pptx" | "rtf" | "html" | "ics" | "eml" | "text";
 
 export interface DocumentFile {
   readonly name: string;
@@ -25,13 +25,14 @@ const FORMATS: ReadonlyArray<readonly [Format, extension: RegExp, mimeType: RegE
   ["docx", /^do[ct][xm]$/, /wordprocessingml/],
   ["xlsx", /^xl[st][xm]$/, /spreadsheetml/],
   ["pptx", /^p(?:pt|ps|ot)[xm]$/, /presentationml/],
+  ["rtf", /^rtf$/, /^(?:text|application)\/(?:x-)?rtf/],
   ["html", /^x?html?$/, /^text\/html|xhtml/],
   ["ics", /^(?:ics|vcs)$/, /^text\/calendar|^application\/ics/],
   ["eml", /^eml$/, /^message\/(?:rfc822|global$)/],
   [
     "text",
     /^(?:txt|text|[ct]sv|md|markdown|log|json|xml|ya?ml|toml|ini|vcf|tex|sql|patch|diff|srt|svg)$/,
-    /^text\/(?!rtf)|^message\/|^application\/(?:json|xml|csv)/,
+    /^text\/|^message\/|^application\/(?:json|xml|csv)/,
   ],
 ];
 
@@ -54,6 +55,7 @@ export const isCompoundFile = (bytes: Uint8Array): boolean => startOf(bytes).sta
 /** The name counts for more than the type: Windows sends a CSV file as an Excel workbook. */
 export const formatOf = ({ name, mimeType, bytes }: DocumentFile): Format | undefined => {
   if (startOf(bytes).startsWith("%PDF-")) return "pdf";
+  if (startOf(bytes).startsWith("{\\rtf")) return "rtf";
   const extension = /\.(\w+)$/.exec(name.trim().toLowerCase())?.[1] ?? "";
   const byName = FORMATS.find(([, pattern]) => pattern.test(extension));
   const format = (byName ?? FORMATS.find(([, , pattern]) => pattern.test(mimeType.toLowerCase())))?.[0];

@@ -1,9 +1,9 @@
 /** The text of a PDF. Only for a worker of its own, whose globals it changes. */
 import { dirname } from "node:path";
 import { getDocumentProxy } from "unpdf";
-import { Limits } from "../../domain/Limits.ts";
 import { assetPath } from "../../platform/Assets.ts";
 import { Refusal, unpacksTooFar } from "./Formats.ts";
+import type { UnpackBudget } from "./UnpackBudget.ts";
 
 type Pdf = Awaited<ReturnType<typeof getDocumentProxy>>;
 
@@ -14,8 +14,8 @@ const RADICALS = /[\u2f00-\u2fd5]/g;
  * A worker's heap limit ignores buffers and pdf.js has no limit of its own, so its large buffers are counted here.
  * It grows each by doubling, so the sum is two to four times what was unpacked. Returns whether the limit was passed.
  */
-const limitUnpacking = (): (() => boolean) => {
-  let left = Limits.unpackedBytes * 3;
+const limitUnpacking = (budget: UnpackBudget): (() => boolean) => {
+  let left = budget.left * 3;
   // With this gone, pdf.js inflates in its own code, where it can be stopped.
   Reflect.deleteProperty(globalThis, "DecompressionStream");
   globalThis.Uint8Array = new Proxy(Uint8Array, {
@@ -66,8 +66,8 @@ const pageText = async (pdf: Pdf, number: number): Promise<string> => {
 const listed = (numbers: ReadonlyArray<number>): string =>
   numbers.slice(0, 20).join(", ") + (numbers.length > 20 ? ` and ${numbers.length - 20} more` : "");
 
-export const pdfText = async (bytes: Uint8Array, warnings: Set<string>): Promise<string> => {
-  const isOverLimit = limitUnpacking();
+export const pdfText = async (bytes: Uint8Array, warnings: Set<string>, budget: UnpackBudget): Promise<string> => {
+  const isOverLimit = limitUnpacking(budget);
   const pdf = await open(bytes);
   const pages: Array<string> = [];
   const blank: Array<number> = [];
