@@ -72,5 +72,5 @@ export const readSource = readingScript<MessageTarget, string | null>("readSourc
 
 export const saveAttachment = readingScript<SaveInput, SaveOutput>(
   "saveAttachment",
-  Schema.Literals(["saved", "noMessage", "notListed", "ambiguous", "refused"]),
+  Schema.Literals(["saved", "noMessage", "notListed", "ambiguous", "refused", "notAllowed"]),
 );

@@ -53,6 +53,16 @@ export interface MailReading {
   readonly signature?: (account: Account) => Effect.Effect<SelectedSignature>;
 }
 
+/** A saved draft, followed through the new ids that Mail gives it. */
+export interface HeldDraft {
+  /** Its saved copy when it was taken hold of. */
+  readonly copy: MessageRef;
+  /** Its saved copy now. */
+  readonly follow: Effect.Effect<MessageRef, AccessError | MessageNotFound>;
+  /** Closes its window and deletes it, never its replacement. True once it is seen to be gone. */
+  readonly remove: (replacement: MessageRef | undefined) => Effect.Effect<boolean, AccessError>;
+}
+
 /** Nothing here is ever retried, and nothing counts until it is read back. */
 export interface MailChanging {
   /** Holds the lock that lets one script run at a time, across processes, until the effect ends. It is re-entrant. */
@@ -92,6 +102,8 @@ export interface MailChanging {
   ) => Effect.Effect<KeptDraft, AccessError | ComposeMismatch>;
   /** Closes the message and removes its saved copy, as far as Mail allows. */
   readonly discard: (permit: Permit, prepared: Prepared) => Effect.Effect<void, AccessError>;
+  /** Takes hold of a draft, after saving what its open window holds. */
+  readonly holdDraft?: (permit: Permit, draft: MessageRef) => Effect.Effect<HeldDraft, AccessError | MessageNotFound>;
   /** What waits in the Outbox; undefined when Mail is not running, since asking would launch it. */
   readonly outbox: Effect.Effect<ReadonlyArray<Queued> | undefined, AccessError>;
 }

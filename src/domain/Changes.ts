@@ -52,6 +52,19 @@ interface Written {
 
 export const RECIPIENT_FIELDS = ["to", "cc", "bcc"] as const;
 
+/** What a reply or forward keeps when it is made again from its draft. */
+export interface Restated extends Recipients {
+  readonly subject: string;
+  /** The quoted or forwarded original, as the draft holds it. */
+  readonly quotation: string;
+}
+
+interface Answering extends Partial<Recipients> {
+  readonly original: Message;
+  /** Replaces all that would come from the original, its files too. Only a bridge with `holdDraft` heeds it. */
+  readonly restated?: Restated;
+}
+
 export interface Recipients {
   readonly to: ReadonlyArray<Address>;
   readonly cc: ReadonlyArray<Address>;
@@ -63,13 +76,8 @@ export const everyone = ({ to, cc, bcc }: Recipients): ReadonlyArray<Address> =>
 /** What to write. A reply's recipients come on top of those that it has anyway. */
 export type Composition =
   | (Written & Recipients & { readonly _tag: "New"; readonly subject: string })
-  | (Written & Partial<Recipients> & { readonly _tag: "Reply"; readonly original: Message; readonly replyAll: boolean })
-  | (Written &
-      Partial<Recipients> & {
-        readonly _tag: "Forward";
-        readonly original: Message;
-        readonly to: ReadonlyArray<Address>;
-      });
+  | (Written & Answering & { readonly _tag: "Reply"; readonly replyAll: boolean })
+  | (Written & Answering & { readonly _tag: "Forward"; readonly to: ReadonlyArray<Address> });
 
 /** The recipients that a composition or revision names itself. */
 export const recipientsOf = ({ to = [], cc = [], bcc = [] }: Partial<Recipients>): Recipients => ({ to, cc, bcc });

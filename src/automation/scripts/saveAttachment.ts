@@ -1,7 +1,7 @@
 /** Has Mail write one attachment of a received message to a file. */
 import { elementAt, filePath } from "./lib/Jxa.ts";
 import { type MessageTarget, resolve } from "./lib/Resolve.ts";
-import { attempt, entry } from "./lib/Session.ts";
+import { attempt, entry, errorNumberOf } from "./lib/Session.ts";
 
 export interface SaveInput {
   readonly message: MessageTarget;
@@ -9,7 +9,10 @@ export interface SaveInput {
   readonly path: string;
 }
 
-export type SaveOutput = "saved" | "noMessage" | "notListed" | "ambiguous" | "refused";
+export type SaveOutput = "saved" | "noMessage" | "notListed" | "ambiguous" | "refused" | "notAllowed";
+
+/** Some Macs answer this for every folder, whether or not the file is downloaded. */
+const PRIVILEGE_VIOLATION = -10004;
 
 export const run = entry(({ message, name, path }: SaveInput, session): SaveOutput => {
   const resolved = resolve(session, message);
@@ -25,9 +28,14 @@ export const run = entry(({ message, name, path }: SaveInput, session): SaveOutp
   });
   if (attachment === undefined) return "notListed";
   if (rival !== undefined) return "ambiguous";
-  const save = () => {
-    session.mail.save(attachment, { in: filePath(path) });
-    return "saved" as const;
+  const save = (): SaveOutput => {
+    try {
+      session.mail.save(attachment, { in: filePath(path) });
+      return "saved";
+    } catch (error) {
+      if (errorNumberOf(error) === PRIVILEGE_VIOLATION) return "notAllowed";
+      throw error;
+    }
   };
   return attempt(save) ?? "refused";
 });

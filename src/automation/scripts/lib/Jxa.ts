@@ -121,11 +121,13 @@ export interface JxaMessages extends Elements<JxaMessage>, Columns<MessageValues
 /** The text of an outgoing message. It is never read: on a reply, that clears it. */
 export interface JxaRichText {
   readonly attachments: Elements<object>;
+  readonly paragraphs: { at(position: -1): { readonly after: object } };
 }
 
 export interface JxaOutgoing extends JxaAddressed {
   id(): number;
-  subject(): string | null;
+  get subject(): () => string | null;
+  set subject(value: string);
   get sender(): () => string | null;
   set sender(value: string);
   get visible(): () => boolean;
@@ -136,7 +138,7 @@ export interface JxaOutgoing extends JxaAddressed {
   send(): boolean;
 }
 
-export interface JxaOutgoings extends Elements<JxaOutgoing> {
+export interface JxaOutgoings extends Elements<JxaOutgoing>, Columns<{ id: number }> {
   byId(id: number): JxaOutgoing;
 }
 
@@ -158,10 +160,11 @@ export interface JxaMail {
   readonly outgoingMessages: JxaOutgoings;
   activate(): void;
   move(message: JxaMessage, options: { readonly to: JxaMailbox }): void;
-  delete(message: JxaMessage): void;
+  delete(what: JxaMessage | JxaRecipients): void;
   make(
     what:
       | { readonly new: "mailbox"; readonly withProperties: { readonly name: string } }
+      | { readonly new: "attachment"; readonly withProperties: { readonly fileName: FilePath }; readonly at: object }
       | { readonly new: "paragraph"; readonly withData: string; readonly at: JxaRichText },
   ): void;
   // These only describe an object. Pushing it onto a collection makes it.

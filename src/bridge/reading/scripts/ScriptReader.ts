@@ -39,6 +39,7 @@ const NOT_SAVED = {
   notListed: "Mail does not list it",
   ambiguous: "the message has several files of that name",
   refused: "Mail has not downloaded it",
+  notAllowed: "on this Mac, Mail lets no script save a file (error -10004). Open the attachment in Mail instead",
   saved: "Mail accepted the request and wrote no file",
 } as const;
 

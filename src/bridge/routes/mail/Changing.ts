@@ -13,7 +13,7 @@ type WithoutPermit<Member> = Member extends (permit: Permit, ...rest: infer Rest
   : Member;
 
 export type Changing = {
-  readonly [Name in Exclude<keyof MailChanging, "exclusively">]: WithoutPermit<MailChanging[Name]>;
+  readonly [Name in Exclude<keyof MailChanging, "exclusively" | "holdDraft">]: WithoutPermit<MailChanging[Name]>;
 };
 
 export const make = Effect.fnUntraced(function* (
