@@ -63,6 +63,10 @@ export interface MessageContent {
   readonly warnings: ReadonlyArray<string>;
 }
 
+/** Without the files inside an attached message, which travel with it. */
+export const ownFiles = ({ attachments }: MessageContent): ReadonlyArray<AttachmentInfo> =>
+  attachments.filter(({ part }) => !attachments.some((outer) => part.startsWith(`${outer.part}.`)));
+
 /** A file that goes into a message. With a `contentId`, it is a picture that the HTML shows. */
 export interface Enclosure {
   readonly name: string;

@@ -4,7 +4,7 @@ import { escapeHtml } from "./Markup.ts";
 /** It ends at Chinese text that follows without a space, unless that is a name in its path. */
 const ADDRESS = /(\bhttps?:\/\/(?:[!#-;=?-~]|(?<=[/=#\p{sc=Han}])\p{sc=Han}){1,2000}(?<![!.,:;?)\]*']))/u;
 
-// Outlook ignores `white-space`, so spaces that would collapse are written as no-break spaces.
+// Outlook ignores `white-space`, so lines end in <br>, and spaces that would collapse are no-break spaces.
 const withSpaces = (line: string) => line.replaceAll("\t", "    ").replace(/^ | (?= )/g, "\xa0");
 
 const lineToHtml = (line: string): string =>
@@ -14,10 +14,7 @@ const lineToHtml = (line: string): string =>
     .map((piece, index) => (index % 2 === 0 ? piece : `<a href="${piece}">${piece}</a>`))
     .join("");
 
-export const textToHtml = (text: string): string =>
-  text === ""
-    ? ""
-    : `<div dir="auto">${text
-        .split(/\r\n?|\n/)
-        .map(lineToHtml)
-        .join("<br>\n")}</div>`;
+export const textToHtml = (text: string): string => {
+  const lines = text.split(/\r\n?|\n/).map(lineToHtml);
+  return text === "" ? "" : `<div dir="auto" style="white-space:pre-wrap">${lines.join("<br>")}</div>`;
+};

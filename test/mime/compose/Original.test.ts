@@ -61,14 +61,14 @@ describe("a quoted original", () => {
   it("keeps plain parts beside its HTML, in order", async () => {
     const quoted = await quote(multipart("mixed", [html("<b>Hi</b>"), part("text/plain", "List <footer>")]));
     expect(quoted.text).toBe("Hi\n\nList <footer>");
-    expect(quoted.html).toBe('<b>Hi</b><br>\n<div dir="auto">List &lt;footer&gt;</div>');
+    expect(quoted.html).toBe('<b>Hi</b><br>\n<div dir="auto" style="white-space:pre-wrap">List &lt;footer&gt;</div>');
   });
 });
 
 describe("the user's text", () => {
   it("keeps its lines and spaces as HTML, with addresses as links", () => {
     expect(textToHtml(" a  <b>\n见https://a.example/x?a=1&b=2付款 (https://a.example/合同).")).toBe(
-      '<div dir="auto">\xa0a\xa0 &lt;b&gt;<br>\n见<a href="https://a.example/x?a=1&amp;b=2">https://a.example/x?a=1&amp;b=2</a>付款 ' +
+      '<div dir="auto" style="white-space:pre-wrap">\xa0a\xa0 &lt;b&gt;<br>见<a href="https://a.example/x?a=1&amp;b=2">https://a.example/x?a=1&amp;b=2</a>付款 ' +
         '(<a href="https://a.example/合同">https://a.example/合同</a>).</div>',
     );
   });

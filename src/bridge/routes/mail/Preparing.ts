@@ -6,7 +6,7 @@ import { ScriptRunner } from "../../../automation/ScriptRunner.ts";
 import { targetOf } from "../../../automation/scripts/lib/Resolve.ts";
 import { formatAddress } from "../../../domain/Address.ts";
 import type { Composition, Identity } from "../../../domain/Changes.ts";
-import type { MessageContent } from "../../../domain/Content.ts";
+import { type MessageContent, ownFiles } from "../../../domain/Content.ts";
 import { describeCause, InvalidInput, MailUnavailable, MessageNotFound, NativeError } from "../../../domain/Errors.ts";
 import { Limits } from "../../../domain/Limits.ts";
 import type { Message } from "../../../domain/Mail.ts";
@@ -15,7 +15,6 @@ import { page } from "../../../mime/Paging.ts";
 import { scratchFolder } from "../../../platform/PrivateFiles.ts";
 import type { MailReading } from "../../MailBridge.ts";
 import { forwardText, replyText, withLineFeeds } from "../../../mime/compose/Quoting.ts";
-import { ownFiles } from "./SavedCheck.ts";
 import * as Saving from "./SaveAndVerify.ts";
 import { locateScript, RESPOND_SCRIPT, WRONG_ORIGINAL } from "./ChangingScripts.ts";
 

@@ -1,7 +1,7 @@
 /** Compares a saved draft with what was asked. Mail reports success for text and files that it has dropped. */
 import type { Held } from "../../../automation/scripts/composing/OutgoingMessage.ts";
 import { type Address, addressKey } from "../../../domain/Address.ts";
-import type { AttachmentInfo, MessageContent } from "../../../domain/Content.ts";
+import { type AttachmentInfo, type MessageContent, ownFiles } from "../../../domain/Content.ts";
 import { ComposeMismatch } from "../../../domain/Errors.ts";
 
 export interface Wanted {
@@ -26,10 +26,6 @@ export const holdsMostOf = (saved: MessageContent, text: string): boolean => {
   const lines = text.split("\n").map(squashed).filter(Boolean).slice(0, SAMPLED_LINES);
   return lines.filter((line) => held.includes(line)).length * 2 >= lines.length;
 };
-
-/** Without the files inside an attached message, which travel with it. */
-export const ownFiles = ({ attachments }: MessageContent): ReadonlyArray<AttachmentInfo> =>
-  attachments.filter(({ part }) => !attachments.some((outer) => part.startsWith(`${outer.part}.`)));
 
 // Mail shows a colon in a file's name as a slash, as the Finder does.
 const fileKey = (name: string) => squashed(name).replaceAll(":", "/");

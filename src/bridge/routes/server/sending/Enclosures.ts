@@ -1,0 +1,34 @@
+/** Files on their way into a message. */
+import * as Effect from "effect/Effect";
+import { isUtf8 } from "node:buffer";
+import { readFile } from "node:fs/promises";
+import { basename } from "node:path";
+import { detectMimeType } from "nodemailer/lib/mime-funcs";
+import type { Enclosure } from "../../../../domain/Content.ts";
+import { describeCause, InvalidInput } from "../../../../domain/Errors.ts";
+import { Limits } from "../../../../domain/Limits.ts";
+
+export const bytesAt = (path: string) =>
+  Effect.tryPromise({
+    try: () => readFile(path),
+    catch: (cause) =>
+      new InvalidInput({ message: `The file "${basename(path)}" cannot be read: ${describeCause(cause)}` }),
+  });
+
+export const attached = (paths: ReadonlyArray<string>) =>
+  Effect.forEach(paths, (path) =>
+    Effect.map(bytesAt(path), (bytes): Enclosure => {
+      // macOS hands out decomposed names, which Windows shows with loose accents.
+      const name = basename(path).normalize("NFC");
+      const mimeType = detectMimeType(name);
+      return { name, mimeType, bytes, charset: mimeType.startsWith("text/") && isUtf8(bytes) ? "utf-8" : undefined };
+    }),
+  );
+
+export const totalBytes = (files: ReadonlyArray<{ readonly sizeBytes: number } | Enclosure>): number =>
+  files.reduce((sum, file) => sum + ("bytes" in file ? file.bytes.length : file.sizeBytes), 0);
+
+export const checkSize = (files: Parameters<typeof totalBytes>[0]) =>
+  totalBytes(files) > Limits.outgoingFileBytes
+    ? new InvalidInput({ message: `The files are past the limit of ${Limits.outgoingFileBytes / 2 ** 20} MB.` })
+    : Effect.void;

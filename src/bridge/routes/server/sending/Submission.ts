@@ -1,0 +1,71 @@
+/** Hands one message to the SMTP server, once, for all of its recipients or for none. */
+import * as Effect from "effect/Effect";
+import { isAscii } from "node:buffer";
+import { Readable } from "node:stream";
+import type { SMTPConnectionEnvelope, SMTPEnvelope, SMTPError } from "nodemailer/lib/smtp-connection";
+import { type Envelope, everyone } from "../../../../domain/Changes.ts";
+import { type AccessError, InvalidInput, MailUnavailable, SendStatusUnknown } from "../../../../domain/Errors.ts";
+import { smtpAddress } from "../../../../mime/compose/Letter.ts";
+import type { AccountServers } from "../../../../servers/AccountServers.ts";
+
+const CHUNK = 64 * 1024;
+const NOT_SENT = "Nothing was sent.";
+
+/** nodemailer writes the server's answer for each recipient into the envelope that it is given. */
+type Answered = SMTPEnvelope & Partial<Pick<SMTPConnectionEnvelope, "rejectedErrors">>;
+
+export const notSent = (error: AccessError): AccessError =>
+  error._tag === "MailUnavailable"
+    ? new MailUnavailable({ ...error, message: `${error.message} ${NOT_SENT}`, cause: error.cause })
+    : error;
+
+export const submit = Effect.fn("ServerSender.submit")(function* (
+  servers: AccountServers,
+  envelope: Envelope,
+  message: Buffer,
+) {
+  const client = yield* Effect.mapError(servers.smtp, notSent);
+  const answered: Answered = {
+    from: smtpAddress(envelope.from),
+    to: [...new Set(everyone(envelope).flatMap((person) => smtpAddress(person) ?? []))],
+    size: message.length,
+    use8BitMime: !isAscii(message),
+  };
+
+  // The server delivers nothing without the final dot, which follows the end of this stream. The stream is first read
+  // when every recipient has been answered for, so failing then keeps the message from the accepted ones too.
+  let position = 0;
+  let hasEnded = false;
+  const data = new Readable({
+    read() {
+      if (answered.rejectedErrors?.length) return void this.destroy(new Error("A recipient was refused."));
+      hasEnded = position >= message.length;
+      this.push(hasEnded ? null : message.subarray(position, (position += CHUNK)));
+    },
+  });
+
+  const failure = (cause: SMTPError) => {
+    const { rejectedErrors: refusals = [] } = answered;
+    const [first] = refusals;
+    if (first !== undefined) {
+      const refused = servers.smtpFailure(`take mail for ${refusals.map((one) => one.recipient).join(", ")}`, first);
+      // An answer of 4xx asks for another try later, so the address is not at fault.
+      return refusals.some(({ responseCode = 0 }) => responseCode >= 500)
+        ? new InvalidInput({ message: `${refused.message} Nobody got the message.` })
+        : notSent(refused);
+    }
+    const error = servers.smtpFailure("send the message", cause);
+    const wasRefused = cause.code === "EMESSAGE" && (cause.responseCode ?? 0) >= 400;
+    return hasEnded && !wasRefused
+      ? new SendStatusUnknown({ message: `${error.message} The whole message had left, so it may have been sent.` })
+      : notSent(error);
+  };
+
+  yield* Effect.callback<void, ReturnType<typeof failure>>((resume) =>
+    client.send(answered, data, (cause) => {
+      // Closed before the verdict, so that no dot can follow it.
+      if (cause) client.close();
+      resume(cause ? Effect.fail(failure(cause)) : Effect.void);
+    }),
+  );
+}, Effect.scoped);
