@@ -75,9 +75,10 @@ export const matcherOf = (filter: Filter): Matcher => {
       );
     }
     case "Address": {
-      const wanted = fold(addressKey(filter.address));
+      // Never folded: anna@bänk.example is somebody other than anna@bank.example.
+      const wanted = addressKey(filter.address);
       return (fields) =>
-        peopleIn(fields, addressField(filter.field))?.some(({ address }) => fold(addressKey(address)) === wanted);
+        peopleIn(fields, addressField(filter.field))?.some(({ address }) => addressKey(address) === wanted);
     }
     case "In": {
       const keys = new Set(filter.mailboxes.map(mailboxKey));

@@ -9,6 +9,7 @@ import type { Filter, Search, SearchPage, SearchRequest } from "../domain/Search
 import { Settings } from "../domain/Settings.ts";
 import type { IndexStatus } from "../domain/Status.ts";
 import { libraryStateFolder } from "../platform/PrivateFiles.ts";
+import { emlxSource } from "../store/Emlx.ts";
 import { MailStore, type StoreUnavailable } from "../store/MailStore.ts";
 import { fileOf } from "../store/MessageRows.ts";
 import { messages as countOf } from "./engine/Coverage.ts";
@@ -24,7 +25,7 @@ import {
 import { summaryOf } from "./index/Summaries.ts";
 import { idleFor, makeUpkeep, type WithLoaded } from "./index/IndexScheduler.ts";
 import { asksForBody, fieldsNeeded } from "./Match.ts";
-import { firstMatch, previewAt, previewTerms } from "./Preview.ts";
+import { previewOf } from "./Preview.ts";
 
 type SearchError = StoreUnavailable | InvalidInput;
 
@@ -62,7 +63,7 @@ const PROGRESS_MILLIS = 250;
 
 // Both bring in the MIME libraries, which start-up can do without.
 const loadBodyReader = Effect.promise(async () => (await import("./index/BodyStems.ts")).makeBodyReader());
-const loadFilePreview = Effect.promise(async () => (await import("./FilePreview.ts")).previewOfFile);
+const loadFilePreview = Effect.promise(async () => (await import("./SourcePreview.ts")).previewOfSource);
 
 const make = Effect.gen(function* () {
   const settings = yield* Settings;
@@ -138,8 +139,7 @@ const make = Effect.gen(function* () {
 
   const previews = Effect.fnUntraced(function* (messages: ReadonlyArray<Message>, filter?: Filter) {
     if (messages.length === 0) return [];
-    const terms = previewTerms(filter);
-    const previewOfFile = yield* filePreview;
+    const previewOfSource = yield* filePreview;
     const places = yield* store.read((view) =>
       messages.map(({ number }) => {
         const file = fileOf(view, number);
@@ -150,9 +150,7 @@ const make = Effect.gen(function* () {
       const lines: Array<string> = [];
       for (const { file, summary } of places) {
         // A file that Mail has just moved has no preview; opening the message says why.
-        lines.push(
-          file ? await previewOfFile(file, terms).catch(() => "") : previewAt(summary, firstMatch(summary, terms)),
-        );
+        lines.push(file ? await previewOfSource(emlxSource(file), filter).catch(() => "") : previewOf(summary, filter));
       }
       return lines;
     });

@@ -98,6 +98,17 @@ describe("search over the store", () => {
     expect((await server.page("figures")).coverage.note).toMatch(/headers of 1 message .*not stored/);
   });
 
+  it("tells an address from one that only looks like it", async () => {
+    const { library, server: open } = setUp();
+    library.addMessage({ subject: "real", to: ["Anna <Anna@bank.example>"] });
+    library.addMessage({ subject: "alike", to: ["Anna <anna@bänk.example>"] });
+    const server = open();
+    expect(await server.subjects("to:anna@bank.example")).toEqual(["real"]);
+    expect(await server.subjects("to:anna@bänk.example")).toEqual(["alike"]);
+    expect(await server.subjects("to:ánna@bank.example")).toEqual([]);
+    expect(await server.subjects("to:bank")).toHaveLength(2);
+  });
+
   it("narrows given rows by a filter", async () => {
     const { library, server: open } = setUp();
     const ids = ["figures", "lunch", "figures"].map((text) => library.addMessage({ text }).id);

@@ -5,7 +5,7 @@
 import { integer, text } from "../../platform/Sqlite.ts";
 import type { EnvelopeIndex } from "../../store/EnvelopeIndex.ts";
 import type { HeaderField } from "../Term.ts";
-import { noPairs, numbersIn, type Pairs, positionOf, withPairs } from "./Numbers.ts";
+import { noPairs, numbersIn, type Pairs, indexIn, withPairs } from "./Numbers.ts";
 import { Texts } from "./TrigramTable.ts";
 import { Timeline } from "./Timeline.ts";
 
@@ -39,7 +39,7 @@ const parseTexts: (json: string) => ReadonlyArray<string> = JSON.parse;
 
 export interface Column {
   readonly texts: Texts;
-  /** The rank of a message with the entry of each of its texts. */
+  /** The position of a message with the entry of each of its texts. */
   links: Pairs;
   lastId: number;
 }
@@ -97,16 +97,16 @@ export class Catalog {
     const nextId = statement(`SELECT id FROM (${sql}) WHERE id > ? ORDER BY id LIMIT 1`);
     const links = statement(
       `SELECT max(id) AS last, group_concat(message) AS messages, group_concat(entry) AS entries
-       FROM (${sql}) WHERE id >= ?1 AND id < ?1 + ${IDS_AT_ONCE}`,
+       FROM (${sql}) WHERE id >= :first AND id < :first + ${IDS_AT_ONCE}`,
     );
     for (let next = nextId.get(column.lastId); next !== undefined; next = nextId.get(column.lastId)) {
-      const row = links.get(integer(next["id"]));
+      const row = links.get({ first: integer(next["id"]) });
       const found = {
-        ranks: numbersIn(row?.["messages"]).map((number) => this.timeline.rankOf(number)),
-        entries: numbersIn(row?.["entries"]).map((id) => positionOf(column.texts.ids, id)),
+        positions: numbersIn(row?.["messages"]).map((number) => this.timeline.positionOf(number)),
+        entries: numbersIn(row?.["entries"]).map((id) => indexIn(column.texts.ids, id)),
       };
-      const isKnown = (_: number, at: number) => found.ranks[at] !== -1 && found.entries[at] !== -1;
-      column.links = withPairs(column.links, found.ranks.filter(isKnown), found.entries.filter(isKnown));
+      const isKnown = (_: number, at: number) => found.positions[at] !== -1 && found.entries[at] !== -1;
+      column.links = withPairs(column.links, found.positions.filter(isKnown), found.entries.filter(isKnown));
       column.lastId = integer(row?.["last"]);
     }
   }

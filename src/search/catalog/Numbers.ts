@@ -28,7 +28,7 @@ export const appended = (list: Int32Array, more: ArrayLike<number>): Int32Array 
   return result;
 };
 
-/** The last position of an ascending list whose value is at most this one, or -1. */
+/** The last index of an ascending list whose value is at most this one, or -1. */
 export const lastAtMost = (list: Int32Array, value: number): number => {
   let low = 0;
   let high = list.length;
@@ -40,16 +40,16 @@ export const lastAtMost = (list: Int32Array, value: number): number => {
   return low - 1;
 };
 
-/** The position of a value in an ascending list of distinct ones, or -1. */
-export const positionOf = (list: Int32Array, value: number): number => {
+/** The index of a value in an ascending list of distinct ones, or -1. */
+export const indexIn = (list: Int32Array, value: number): number => {
   // Row numbers often have no gaps.
   const guess = value - (list[0] ?? 0);
-  const position = guess >= 0 && guess < list.length && list[guess] === value ? guess : lastAtMost(list, value);
-  return position >= 0 && list[position] === value ? position : -1;
+  const index = guess >= 0 && guess < list.length && list[guess] === value ? guess : lastAtMost(list, value);
+  return index >= 0 && list[index] === value ? index : -1;
 };
 
-/** The positions of the keys in ascending order of key, equal ones in the order given. */
-const sortedPositions = (keys: ArrayLike<number>): Int32Array => {
+/** The indexes of the keys in ascending order of key, equal ones in the order given. */
+const sortedIndexes = (keys: ArrayLike<number>): Int32Array => {
   // Sorting plain 64-bit values is several times faster than sorting with a comparison. Macs are little-endian.
   const pairs = new BigUint64Array(keys.length);
   const halves = new Int32Array(pairs.buffer);
@@ -73,7 +73,7 @@ export const noPairs = (): Pairs => ({ keys: new Int32Array(), values: new Int32
 export const withPairs = (old: Pairs, newKeys: ArrayLike<number>, newValues: ArrayLike<number>): Pairs => {
   const length = old.keys.length + newKeys.length;
   const [keys, values] = [extended(old.keys, length), extended(old.values, length)];
-  const order = sortedPositions(newKeys);
+  const order = sortedIndexes(newKeys);
   let from = old.keys.length - 1;
   for (let next = order.length - 1; next >= 0; next--) {
     const source = order[next] ?? 0;

@@ -1,12 +1,12 @@
 /**
  * Every row of Mail's `messages` table in order of date, with only what a row keeps for life. A row's slot is its
- * place in order of arrival and never changes; its rank is its place by date, from 0 for the oldest.
+ * place in order of arrival and never changes; its position is its place by date, from 0 for the oldest.
  */
 import type { Position } from "../../domain/Search.ts";
 import { integer } from "../../platform/Sqlite.ts";
 import type { EnvelopeIndex } from "../../store/EnvelopeIndex.ts";
 import { MAIL_KEY } from "../../store/MessageRows.ts";
-import { appended, extended, lastAtMost, noPairs, numbersIn, positionOf, withPairs } from "./Numbers.ts";
+import { appended, extended, lastAtMost, noPairs, numbersIn, indexIn, withPairs } from "./Numbers.ts";
 
 const LATEST = 2 ** 31 - 1;
 
@@ -21,12 +21,12 @@ export class Outdated extends Error {}
 const ROWS_AT_ONCE = 5_000;
 
 export class Timeline {
-  /** By slot: the ROWID, the key that a mail's copies share, the mailbox that stores the row, and the rank. */
+  /** By slot: the ROWID, the key that a mail's copies share, the mailbox that stores the row, and the position. */
   numbers: Int32Array = new Int32Array();
   mails: Int32Array = new Int32Array();
   homes: Int32Array = new Int32Array();
-  ranks: Int32Array = new Int32Array();
-  /** By rank: the date and the slot. */
+  positions: Int32Array = new Int32Array();
+  /** By position: the date and the slot. */
   private byDate = noPairs();
 
   get size(): number {
@@ -37,39 +37,39 @@ export class Timeline {
     return this.numbers.at(-1) ?? 0;
   }
 
-  slotAt(rank: number): number {
-    return this.byDate.values[rank] ?? -1;
+  slotAt(position: number): number {
+    return this.byDate.values[position] ?? -1;
   }
 
-  dateAt(rank: number): number {
-    return this.byDate.keys[rank] ?? -1;
+  dateAt(position: number): number {
+    return this.byDate.keys[position] ?? -1;
   }
 
-  numberAt(rank: number): number {
-    return this.numbers[this.slotAt(rank)] ?? -1;
+  numberAt(position: number): number {
+    return this.numbers[this.slotAt(position)] ?? -1;
   }
 
   /** -1 for a row that is not known. */
-  rankOf(number: number): number {
-    return this.ranks[positionOf(this.numbers, number)] ?? -1;
+  positionOf(number: number): number {
+    return this.positions[indexIn(this.numbers, number)] ?? -1;
   }
 
-  /** The highest rank received before this time, or -1. */
+  /** The highest position received before this time, or -1. */
   lastBefore(seconds: number): number {
     return lastAtMost(this.byDate.keys, Math.ceil(seconds) - 1);
   }
 
-  /** The highest rank that comes after this place in results, or -1. */
+  /** The highest position that comes after this place in results, or -1. */
   following({ receivedAt, number }: Position): number {
     const date = orderDate(receivedAt);
-    let rank = this.lastBefore(date + 1);
-    while (this.dateAt(rank) === date && this.numberAt(rank) >= number) rank--;
-    return rank;
+    let position = this.lastBefore(date + 1);
+    while (this.dateAt(position) === date && this.numberAt(position) >= number) position--;
+    return position;
   }
 
   /**
    * Takes in the rows that Mail has added; it never reuses a ROWID. Deleted rows stay, and fail every live check.
-   * When old rows move up, gives the new rank for each old one.
+   * When old rows move up, gives the new position for each old one.
    */
   catchUp(index: EnvelopeIndex): Int32Array | undefined {
     const known = this.size;
@@ -95,8 +95,8 @@ export class Timeline {
       this.mails = appended(this.mails, numbersIn(row?.["mails"]));
       this.homes = appended(this.homes, numbersIn(row?.["homes"]));
     }
-    this.ranks = extended(this.ranks, this.size);
-    for (let rank = firstMoved; rank < this.size; rank++) this.ranks[this.slotAt(rank)] = rank;
-    return oldSlots?.map((slot) => this.ranks[slot] ?? 0);
+    this.positions = extended(this.positions, this.size);
+    for (let position = firstMoved; position < this.size; position++) this.positions[this.slotAt(position)] = position;
+    return oldSlots?.map((slot) => this.positions[slot] ?? 0);
   }
 }

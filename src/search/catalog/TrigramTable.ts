@@ -22,7 +22,7 @@ const blockBit = (entry: number): number => 1 << ((entry >> BLOCK_BITS) & 31);
 export interface Selection {
   /** Whether it is already known that there are none. */
   readonly isEmpty: boolean;
-  /** The last position from `from` down to `to` at which `entries` has one of them, or `to - 1`. */
+  /** The last index from `from` down to `to` at which `entries` has one of them, or `to - 1`. */
   readonly lastIn: (entries: Int32Array, from: number, to: number) => number;
 }
 
@@ -87,7 +87,7 @@ export class Texts {
   }
 
   /** `roots` are fragments that every text which passes the test holds. */
-  select(roots: ReadonlyArray<string>, test: (folded: string) => boolean): Selection {
+  select(roots: ReadonlyArray<string>, test: (folded: string, id: number) => boolean): Selection {
     const pages = this.candidates(roots);
     // Most blocks fail, and bytes can be compared without decoding them.
     const undecodedRoots = roots.map((root) => Buffer.from(root).toString("latin1"));
@@ -103,7 +103,8 @@ export class Texts {
       let bits = 0;
       const block = first < end ? this.read(first, end, "latin1") : "";
       if (undecodedRoots.every((root) => block.includes(root))) {
-        for (let one = first; one < end; one++) if (test(this.read(one, one + 1, "utf8"))) bits |= 1 << (one - first);
+        for (let one = first; one < end; one++)
+          if (test(this.read(one, one + 1, "utf8"), this.ids[one] ?? 0)) bits |= 1 << (one - first);
       }
       tested[page] = (tested[page] ?? 0) | blockBit(entry);
       passed[entry >> BLOCK_BITS] = bits;

@@ -26,9 +26,9 @@ const NOT_STORED = "Mail has not stored their text on this Mac.";
 /** For choosing mail to change, where the count has to be exact. */
 export const selectionCoverage = ({ rows, size, tally, cause }: Gap): Coverage => {
   let [count, waiting] = [0, 0];
-  walk(rows, size - 1, (rank) => {
+  walk(rows, size - 1, (position) => {
     count++;
-    if (tally?.isWaiting(rank)) waiting++;
+    if (tally?.isWaiting(position)) waiting++;
     return true;
   });
   if (count === 0) return COMPLETE;
@@ -43,8 +43,8 @@ export const searchCoverage = (gap: Gap, view: StoreView, scope: ReadonlyArray<M
   if (tally === undefined)
     return incomplete(`Only subjects, people and file names were searched, not bodies. ${cause}`);
   const found = { waiting: 0, lacking: 0 };
-  walk(gap.rows, gap.size - 1, (rank) => {
-    found[tally.isWaiting(rank) ? "waiting" : "lacking"]++;
+  walk(gap.rows, gap.size - 1, (position) => {
+    found[tally.isWaiting(position) ? "waiting" : "lacking"]++;
     return found.waiting + found.lacking <= COUNTED;
   });
   if (found.waiting + found.lacking === 0) return COMPLETE;

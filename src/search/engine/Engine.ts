@@ -71,7 +71,7 @@ export const makeLoader = (indexFolder: () => string) => {
   return { using, close, setbacks: () => setbacks };
 };
 
-const NO_BODIES: BodySeeks = { holding: () => nothing, unsearched: (rank) => rank };
+const NO_BODIES: BodySeeks = { holding: () => nothing, unsearched: (position) => position };
 
 const plan = (loaded: Loaded, reach: Reach, search: Search, selecting: boolean, only: ReadonlyArray<Seek>) => {
   const { view, catalog, live } = loaded;
@@ -104,18 +104,18 @@ export const matchingRows = (
   candidates: ReadonlyArray<number> | undefined,
 ): Matching => {
   const { timeline } = loaded.catalog;
-  const ranks = candidates?.map((number) => timeline.rankOf(number));
-  const { matches, coverage } = plan(loaded, reach, search, false, ranks ? [among(timeline.size, ranks)] : []);
+  const positions = candidates?.map((number) => timeline.positionOf(number));
+  const { matches, coverage } = plan(loaded, reach, search, false, positions ? [among(timeline.size, positions)] : []);
   const numbers: Array<number> = [];
-  walk(matches, timeline.size - 1, (rank) => numbers.push(timeline.numberAt(rank)) > 0);
+  walk(matches, timeline.size - 1, (position) => numbers.push(timeline.numberAt(position)) > 0);
   return { numbers, coverage: coverage() };
 };
 
 /** How many of the rows in these mailboxes the index holds whole, holds without their text, or does not hold yet. */
 export const countIndexed = ({ catalog, live, bodies }: Loaded, mailboxes: ReadonlyArray<Mailbox>) => {
   const counts = { whole: 0, lacking: 0, waiting: 0 };
-  walk(live.inMailboxes(mailboxes), catalog.timeline.size - 1, (rank) => {
-    counts[bodies.stateAt(rank)]++;
+  walk(live.inMailboxes(mailboxes), catalog.timeline.size - 1, (position) => {
+    counts[bodies.stateAt(position)]++;
     return true;
   });
   return counts;

@@ -31,13 +31,13 @@ export const makeLiveSets = (view: StoreView, timeline: Timeline) => {
     const testRow = statement(sql);
     let spent = FREE_COST;
     let members: Seek | undefined;
-    return (rank) => {
+    return (position) => {
       if (members === undefined && (spent += TEST_COST) > cost) {
         const numbers = numbersIn(statement(`SELECT group_concat(id) AS ids FROM (${list})`).get()?.["ids"]);
-        members = among(timeline.size, numbers, (number) => timeline.rankOf(number));
+        members = among(timeline.size, numbers, (number) => timeline.positionOf(number));
       }
-      if (members !== undefined) return members(rank);
-      return testRow.get(timeline.numberAt(rank)) === undefined ? rank - 1 : rank;
+      if (members !== undefined) return members(position);
+      return testRow.get(timeline.numberAt(position)) === undefined ? position - 1 : position;
     };
   };
 

@@ -12,27 +12,30 @@ const COPIES = `SELECT group_concat(ROWID) AS ids FROM messages WHERE global_mes
 /** Says whether a match is the copy that stands for its mail. That never depends on the page, so no page repeats one. */
 const standsForItsMail = ({ view, catalog: { timeline } }: Sources, matches: Seek, scope: ReadonlyArray<Mailbox>) => {
   const chosen = new Map<number, number>();
-  const choose = (mail: number, rank: number): number => {
+  const choose = (mail: number, position: number): number => {
     const copies = numbersIn(view.index.statement(COPIES).get(mail)?.["ids"]);
-    if (copies.length < 2) return rank;
+    if (copies.length < 2) return position;
     const [best] = [...holdersOf(view, copies, scope)]
-      .map(([number, mailboxes]) => ({ rank: timeline.rankOf(number), shown: Math.min(...mailboxes.map(displayRank)) }))
-      .toSorted((a, b) => a.shown - b.shown || b.rank - a.rank)
-      .filter((copy) => copy.rank >= 0 && matches(copy.rank) === copy.rank);
-    return best?.rank ?? rank;
+      .map(([number, mailboxes]) => ({
+        position: timeline.positionOf(number),
+        shown: Math.min(...mailboxes.map(displayRank)),
+      }))
+      .toSorted((a, b) => a.shown - b.shown || b.position - a.position)
+      .filter((copy) => copy.position >= 0 && matches(copy.position) === copy.position);
+    return best?.position ?? position;
   };
-  return (rank: number): boolean => {
-    const mail = timeline.mails[timeline.slotAt(rank)] ?? 0;
-    if (!chosen.has(mail)) chosen.set(mail, choose(mail, rank));
-    return chosen.get(mail) === rank;
+  return (position: number): boolean => {
+    const mail = timeline.mails[timeline.slotAt(position)] ?? 0;
+    if (!chosen.has(mail)) chosen.set(mail, choose(mail, position));
+    return chosen.get(mail) === position;
   };
 };
 
 const countMatches = ({ catalog: { timeline } }: Sources, matches: Seek, everyCopy: boolean): number => {
   const keys = new Int32Array(timeline.size);
   let count = 0;
-  walk(matches, timeline.size - 1, (rank) => {
-    keys[count++] = timeline.mails[timeline.slotAt(rank)] ?? 0;
+  walk(matches, timeline.size - 1, (position) => {
+    keys[count++] = timeline.mails[timeline.slotAt(position)] ?? 0;
     return true;
   });
   if (everyCopy) return count;
@@ -46,8 +49,8 @@ export const pageOf = (sources: Sources, matches: Seek, request: SearchRequest):
   const { scope, limit, after, selecting = false } = request;
   const isListed = selecting ? () => true : standsForItsMail(sources, matches, scope);
   const found: Array<number> = [];
-  walk(matches, after === undefined ? timeline.size - 1 : timeline.following(after), (rank) => {
-    if (isListed(rank)) found.push(timeline.numberAt(rank));
+  walk(matches, after === undefined ? timeline.size - 1 : timeline.following(after), (position) => {
+    if (isListed(position)) found.push(timeline.numberAt(position));
     return found.length <= limit;
   });
 
@@ -57,7 +60,9 @@ export const pageOf = (sources: Sources, matches: Seek, request: SearchRequest):
     view,
     numbers.flatMap((number) => (holders.get(number) ?? []).slice(0, 1).map((mailbox) => ({ number, mailbox }))),
   );
-  if (messages.some(({ number, receivedAt }) => timeline.dateAt(timeline.rankOf(number)) !== orderDate(receivedAt))) {
+  if (
+    messages.some(({ number, receivedAt }) => timeline.dateAt(timeline.positionOf(number)) !== orderDate(receivedAt))
+  ) {
     throw new Outdated();
   }
   return {

@@ -1,6 +1,7 @@
 /** Turns a filter into a seek over the catalog, Mail's database and the bodies. */
 import { addressKey } from "../../domain/Address.ts";
 import type { Filter } from "../../domain/Search.ts";
+import { text } from "../../platform/Sqlite.ts";
 import type { StoreView } from "../../store/StoreView.ts";
 import type { Catalog } from "../catalog/HeaderCatalog.ts";
 import { lastAtMost } from "../catalog/Numbers.ts";
@@ -38,7 +39,7 @@ const inHeader = (
   { catalog }: Sources,
   field: HeaderField,
   roots: ReadonlyArray<string>,
-  test: (folded: string) => boolean,
+  test: (folded: string, id: number) => boolean,
 ): Seek =>
   lazily(() => {
     const { texts, links } = catalog.column(field);
@@ -46,10 +47,10 @@ const inHeader = (
     if (selection.isEmpty) return nothing;
     // It looks further ahead only while it is followed; other terms may fill the page or skip what lies ahead.
     let [stride, reached] = [SHORTEST_STRIDE, -1];
-    return (rank) => {
-      stride = rank === reached ? Math.min(2 * stride, LONGEST_STRIDE) : SHORTEST_STRIDE;
-      const from = lastAtMost(links.keys, rank);
-      const own = lastAtMost(links.keys, rank - 1) + 1;
+    return (position) => {
+      stride = position === reached ? Math.min(2 * stride, LONGEST_STRIDE) : SHORTEST_STRIDE;
+      const from = lastAtMost(links.keys, position);
+      const own = lastAtMost(links.keys, position - 1) + 1;
       reached = links.keys[selection.lastIn(links.values, from, Math.max(0, own - stride))] ?? -1;
       return reached;
     };
@@ -71,8 +72,13 @@ const leafSeek = (sources: Sources, leaf: Leaf, reading: Reading): Seek => {
       return any(parts.toReversed());
     }
     case "Address": {
-      const ending = ` <${fold(addressKey(leaf.address))}>`;
-      return inHeader(sources, addressField(leaf.field), [ending], (folded) => folded.endsWith(ending));
+      const wanted = addressKey(leaf.address);
+      const ending = ` <${fold(wanted)}>`;
+      // The catalog holds folded text, in which a look-alike passes for the address, so Mail's own row decides.
+      const stored = sources.view.index.statement("SELECT address FROM addresses WHERE ROWID = ?");
+      const isWanted = (folded: string, id: number) =>
+        folded.includes(ending) && addressKey(text(stored.get(id)?.["address"])) === wanted;
+      return inHeader(sources, addressField(leaf.field), [ending], isWanted);
     }
     case "In":
       return live.inMailboxes(leaf.mailboxes);
@@ -84,11 +90,11 @@ const leafSeek = (sources: Sources, leaf: Leaf, reading: Reading): Seek => {
       return live.larger(leaf.bytes);
     case "After": {
       const older = catalog.timeline.lastBefore(leaf.seconds);
-      return (rank) => (rank > older ? rank : -1);
+      return (position) => (position > older ? position : -1);
     }
     case "Before": {
       const newest = catalog.timeline.lastBefore(leaf.seconds);
-      return (rank) => Math.min(rank, newest);
+      return (position) => Math.min(position, newest);
     }
   }
 };

@@ -26,9 +26,9 @@ const LACKING_CHECKED = 16;
 type Document = ReturnType<IndexReader["nextDocuments"]>[number];
 
 export interface Tally {
-  /** The ranks, ascending, that Mail has no text for. */
+  /** The positions, ascending, that Mail has no text for. */
   readonly lacking: ReadonlyArray<number>;
-  readonly isWaiting: (rank: number) => boolean;
+  readonly isWaiting: (position: number) => boolean;
   readonly unsearched: Seek;
   /** Rough counts by the mailbox that stores the rows: they can include mail that has just been deleted. */
   readonly byHome: ReadonlyMap<number, { all: number; waiting: number; lacking: number }>;
@@ -116,9 +116,9 @@ export class Bodies {
     const { timeline } = this;
     this.early = this.early.concat(documents.filter(({ number }) => number > timeline.lastNumber));
     for (const { number, date, whole } of documents) {
-      const rank = timeline.rankOf(number);
-      if (timeline.dateAt(rank) !== date) continue;
-      this.states[timeline.slotAt(rank)] = whole ? WHOLE : LACKING;
+      const position = timeline.positionOf(number);
+      if (timeline.dateAt(position) !== date) continue;
+      this.states[timeline.slotAt(position)] = whole ? WHOLE : LACKING;
       if (this.own.size > 0 && (whole || this.own.get(number)?.whole === false)) this.own.delete(number);
       this.changed();
     }
@@ -139,7 +139,7 @@ export class Bodies {
         states[slot] = GONE;
         this.own.delete(number);
         this.counted = undefined;
-      } else if (integer(row["date"]) === timeline.dateAt(timeline.rankOf(number))) numbers.push(number);
+      } else if (integer(row["date"]) === timeline.dateAt(timeline.positionOf(number))) numbers.push(number);
       else throw new Outdated();
     }
     this.checked = numbers;
@@ -160,7 +160,7 @@ export class Bodies {
       .map(withFile);
     const late = this.tally()
       .lacking.slice(-LACKING_CHECKED)
-      .map((rank) => withFile(this.timeline.numberAt(rank)));
+      .map((position) => withFile(this.timeline.numberAt(position)));
     return [...fresh, ...late.filter(({ file }) => file !== undefined)].map((row) => ({
       ...row,
       summary: summaryOf(view.index, row.number),
@@ -168,8 +168,8 @@ export class Bodies {
   }
 
   keep(number: number, body: Body): void {
-    const rank = this.timeline.rankOf(number);
-    const state = this.states[this.timeline.slotAt(rank)];
+    const position = this.timeline.positionOf(number);
+    const state = this.states[this.timeline.slotAt(position)];
     const isNews = state === WAITING ? this.own.get(number)?.whole !== body.whole : state === LACKING && body.whole;
     if (!isNews) return;
     this.own.set(number, body);
@@ -182,14 +182,14 @@ export class Bodies {
     const { timeline } = this;
     const states = new Uint8Array(this.states);
     for (const [number, { whole }] of this.own) {
-      states[timeline.slotAt(timeline.rankOf(number))] = whole ? WHOLE : LACKING;
+      states[timeline.slotAt(timeline.positionOf(number))] = whole ? WHOLE : LACKING;
     }
     const waiting: Array<number> = [];
     const lacking: Array<number> = [];
-    for (let rank = 0; rank < states.length; rank++) {
-      const state = states[timeline.slotAt(rank)];
-      if (state === WAITING) waiting.push(rank);
-      else if (state === LACKING) lacking.push(rank);
+    for (let position = 0; position < states.length; position++) {
+      const state = states[timeline.slotAt(position)];
+      if (state === WAITING) waiting.push(position);
+      else if (state === LACKING) lacking.push(position);
     }
     const byHome = new Map<number, { all: number; waiting: number; lacking: number }>();
     for (let slot = 0; waiting.length + lacking.length > 0 && slot < states.length; slot++) {
@@ -200,14 +200,14 @@ export class Bodies {
       if (states[slot] === WAITING) counts.waiting++;
       if (states[slot] === LACKING) counts.lacking++;
     }
-    const isWaiting = (rank: number) => states[timeline.slotAt(rank)] === WAITING;
+    const isWaiting = (position: number) => states[timeline.slotAt(position)] === WAITING;
     this.counted = { isWaiting, lacking, byHome, unsearched: among(timeline.size, waiting.concat(lacking)) };
     return this.counted;
   }
 
   /** Whether the row waits for the indexer, and whether the index holds all its text. */
-  stateAt(rank: number): "waiting" | "whole" | "lacking" {
-    const state = this.states[this.timeline.slotAt(rank)];
+  stateAt(position: number): "waiting" | "whole" | "lacking" {
+    const state = this.states[this.timeline.slotAt(position)];
     return state === WAITING ? "waiting" : state === WHOLE ? "whole" : "lacking";
   }
 
@@ -218,10 +218,10 @@ export class Bodies {
       unsearched: this.tally().unsearched,
       holding: (term) => {
         const indexed = reader?.holding(term, timeline) ?? nothing;
-        const ranks = [...own].flatMap(([number, { stems }]) =>
-          holdsWords(term, stems) ? timeline.rankOf(number) : [],
+        const positions = [...own].flatMap(([number, { stems }]) =>
+          holdsWords(term, stems) ? timeline.positionOf(number) : [],
         );
-        return ranks.length === 0 ? indexed : any([among(timeline.size, ranks), indexed]);
+        return positions.length === 0 ? indexed : any([among(timeline.size, positions), indexed]);
       },
     };
   }

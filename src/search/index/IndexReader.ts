@@ -41,23 +41,25 @@ const readerOf = (database: Database) => {
       let found: ReadonlyArray<number> = [];
       let [top, bottom, next, batch] = [-1, -1, 0, SMALLEST_BATCH];
 
-      const refill = (rank: number) => {
-        const isNear = rank <= bottom && bottom - rank < 8 * (top - bottom);
+      const refill = (position: number) => {
+        const isNear = position <= bottom && bottom - position < 8 * (top - bottom);
         batch = isPrefix ? timeline.size : isNear ? Math.min(2 * batch, LARGEST_BATCH) : SMALLEST_BATCH;
-        top = isPrefix ? timeline.size - 1 : rank;
+        top = isPrefix ? timeline.size - 1 : position;
         const row = fetch(query, keyOf(timeline.dateAt(top), timeline.numberAt(top)), batch);
         const [numbers, dates] = [numbersIn(row?.["numbers"]), numbersIn(row?.["dates"])];
         // The index can hold rows that Mail has deleted or dated otherwise since, or has only just added.
-        found = numbers.map((number) => timeline.rankOf(number)).filter((at, n) => timeline.dateAt(at) === dates[n]);
+        found = numbers
+          .map((number) => timeline.positionOf(number))
+          .filter((at, n) => timeline.dateAt(at) === dates[n]);
         const last = { receivedAt: dates.at(-1) ?? 0, number: numbers.at(-1) ?? 0 };
         bottom = numbers.length < batch ? -1 : timeline.following(last);
         next = 0;
       };
 
-      return (rank) => {
-        if (rank > top || rank <= bottom) refill(rank);
-        while (next > 0 && (found[next - 1] ?? 0) <= rank) next--;
-        while ((found[next] ?? -1) > rank) next++;
+      return (position) => {
+        if (position > top || position <= bottom) refill(position);
+        while (next > 0 && (found[next - 1] ?? 0) <= position) next--;
+        while ((found[next] ?? -1) > position) next++;
         return found[next] ?? bottom;
       };
     },

@@ -9,13 +9,9 @@ import type { TextsInput } from "../../../automation/scripts/readTexts.ts";
 import type { Message } from "../../../domain/Mail.ts";
 import type { Filter } from "../../../domain/Search.ts";
 import { parseHeaders } from "../../../mime/Headers.ts";
-import { readText } from "../../../mime/Message.ts";
 import { fromBytes, type MessageSource } from "../../../mime/MessageSource.ts";
-import { previewOf } from "../../../search/Preview.ts";
+import { previewOfSource } from "../../../search/SourcePreview.ts";
 import type { Budget, Scripts } from "./Budget.ts";
-
-/** How far into the text a preview looks for a match. */
-const PREVIEWED_CHARACTERS = 20_000;
 
 /**
  * Mail gives a source as text: reportedly one character for each byte, though nothing promises that. Text that
@@ -71,8 +67,6 @@ export const previews = Effect.fn("ScriptReader.previews")(function* (
         );
   return yield* Effect.forEach(messages, (_, index) => {
     const text = sources[index];
-    return text === undefined
-      ? Effect.succeed("")
-      : Effect.promise(async () => previewOf(await readText(sourceOf(text), PREVIEWED_CHARACTERS), filter));
+    return text === undefined ? Effect.succeed("") : Effect.promise(() => previewOfSource(sourceOf(text), filter));
   });
 });

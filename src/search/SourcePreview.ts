@@ -1,16 +1,16 @@
 /** Previews from the messages' own files, so that they leave out hidden text as reading does. */
+import type { Filter } from "../domain/Search.ts";
 import { readText } from "../mime/Message.ts";
-import { emlxSource } from "../store/Emlx.ts";
-import { firstMatch, previewAt } from "./Preview.ts";
-import type { Term } from "./Term.ts";
+import type { MessageSource } from "../mime/MessageSource.ts";
+import { firstMatch, previewAt, previewTerms } from "./Preview.ts";
 
 /** Most matches are near the top, so more of a text is read only while its start has none. */
 const READS = [1_200, 20_000, 1_000_000];
 /** A match needs this much text after it to fill a preview. */
 const MARGIN = 200;
 
-export const previewOfFile = async (file: string, terms: ReadonlyArray<Term>): Promise<string> => {
-  const source = emlxSource(file);
+export const previewOfSource = async (source: MessageSource, filter: Filter | undefined): Promise<string> => {
+  const terms = previewTerms(filter);
   let text = "";
   for (const most of READS) {
     text = await readText(source, most);
