@@ -21,6 +21,9 @@ export interface Wanted {
 const UIDS_PER_FETCH = 1_000;
 const IDS_PER_SEARCH = 100;
 
+/** No command can carry any other id, and one such must not fail the search for the rest. */
+const SEARCHABLE = /^\P{Cc}{1,998}$/u;
+
 const IDENTIFYING = ["message-id", "subject"];
 const IDENTIFYING_LINE = /^(?:message-id|subject)[ \t]*:.*(?:\r?\n[ \t].*)*/gim;
 
@@ -89,7 +92,9 @@ export const findOnServer = Effect.fn("Servers.findOnServer")(function* (
   const hinted = groupBy(yield* fetch(wanted.flatMap(({ uidHint }) => uidHint ?? [])), ({ fetched }) => fetched.uid);
   const confirmed = wanted.map((one) => hinted.get(one.uidHint ?? 0)?.find((candidate) => isMatch(one, candidate)));
 
-  const lacking = new Set(wanted.flatMap(({ headerId }, at) => (confirmed[at] ? [] : headerId || [])));
+  const lacking = new Set(
+    wanted.flatMap(({ headerId = "" }, at) => (confirmed[at] || !SEARCHABLE.test(headerId) ? [] : headerId)),
+  );
   const hits = yield* Effect.forEach(Arr.chunksOf(lacking, IDS_PER_SEARCH), search);
   const searched = groupBy(yield* fetch(hits.flat()), ({ headerId }) => headerId);
 
