@@ -1,90 +1,42 @@
 /** Writes a `~/Library` folder in Mail's own format, and changes one as Mail would when mail arrives or is filed. */
-import { hash } from "node:crypto";
 import { join } from "node:path";
 import { build } from "plist";
-import { type Account, type AccountKind, writeAccounts } from "./disk/Accounts.ts";
-import { type Arrival, envelopeIndex, openDisk, STORE_ID } from "./disk/Disk.ts";
+import { enqueue } from "./app/Fetching.ts";
+import { saveSelection } from "./app/State.ts";
+import { writeAccounts } from "./disk/Accounts.ts";
+import { envelopeIndex, openDisk, STORE_ID } from "./disk/Disk.ts";
 import type { Storage } from "./disk/Emlx.ts";
 import { messageIdOf } from "./disk/Envelope.ts";
 import { withFolder, writeFile } from "./disk/Files.ts";
 import { colourOf, type Flags, hasFlag } from "./disk/Flags.ts";
-import { type Mailbox, type NewMailbox, openMailboxes, samePath, splitPath } from "./disk/Mailboxes.ts";
+import {
+  type Mailbox,
+  type NewMailbox,
+  openMailboxes,
+  samePath,
+  splitPath,
+  writeUidValidity,
+} from "./disk/Mailboxes.ts";
 import { roleByName } from "./disk/Roles.ts";
-import { schemaFor, type Shape, VERSIONS } from "./disk/Schema.ts";
+import { schemaFor, VERSIONS } from "./disk/Schema.ts";
+import { type NewSignature, writeSignature } from "./disk/Signatures.ts";
 import { connect } from "./disk/Sql.ts";
-import { buildMessage, type MessageFields } from "./message/Build.ts";
+import { type DraftEdit, editedDraft } from "./message/Edit.ts";
 import { parseMessage } from "./message/Parse.ts";
-import { setSwitches, type Switches } from "./Switches.ts";
+import {
+  type LibrarySpec,
+  type Location,
+  type NewMessage,
+  ON_MY_MAC,
+  schemeOf,
+  toAccount,
+  toMailboxSpec,
+  toMessage,
+  USUAL_MAILBOXES,
+} from "./Specs.ts";
+import { setSwitches } from "./Switches.ts";
 
-/** Stands for an account wherever one is named. */
-export const ON_MY_MAC = "On My Mac";
-
-export interface AccountSpec {
-  readonly name: string;
-  readonly address: string;
-  /** `imap` by default. */
-  readonly kind?: AccountKind;
-  /** A UUID; by default one that follows from the name and address. */
-  readonly id?: string;
-  readonly aliases?: ReadonlyArray<string>;
-  readonly fullName?: string;
-  /** The address by default. An Apple ID can differ from it. */
-  readonly login?: string;
-  /** Replaces the usual mailboxes of its kind. On Gmail, include `[Gmail]/All Mail`. */
-  readonly mailboxes?: ReadonlyArray<string | NewMailbox>;
-}
-
-export interface LibrarySpec {
-  /** The first is Mail's default account. */
-  readonly accounts: ReadonlyArray<AccountSpec>;
-  /** The macOS version whose schema to write; 26 by default. */
-  readonly shape?: Shape;
-  /** A schema to use instead, such as a dump of a real store. */
-  readonly schemaSql?: string;
-  readonly switches?: Switches;
-}
-
-export interface Location {
-  /** An id, a name, an address or `ON_MY_MAC`. The first account by default. */
-  readonly account?: string;
-  /** A path or a role; the inbox by default. On Gmail the row goes to All Mail and this becomes a label. */
-  readonly mailbox?: string | ReadonlyArray<string>;
-}
-
-export interface NewMessage extends Location, MessageFields, Omit<Arrival, "receivedAt"> {
-  /** A whole message, used instead of the fields. */
-  readonly raw?: string | Uint8Array;
-  /** Now by default. */
-  readonly receivedAt?: Date | string;
-  /** The Date header; `receivedAt` by default. */
-  readonly sentAt?: Date | string;
-  /** Further Gmail labels. */
-  readonly labels?: ReadonlyArray<string>;
-}
-
-const USUAL_MAILBOXES: Readonly<Record<AccountKind, ReadonlyArray<string>>> = {
-  imap: ["INBOX", "Drafts", "Sent", "Junk", "Trash", "Archive"],
-  icloud: ["INBOX", "Drafts", "Sent Messages", "Junk", "Deleted Messages", "Archive"],
-  exchange: ["Inbox", "Drafts", "Sent Items", "Junk Email", "Deleted Items", "Archive"],
-  gmail: ["INBOX", ...["All Mail", "Drafts", "Sent Mail", "Spam", "Trash"].map((name) => `[Gmail]/${name}`)],
-};
-
-const toMailboxSpec = (spec: string | NewMailbox): NewMailbox => (typeof spec === "string" ? { path: spec } : spec);
-
-const schemeOf = (kind: AccountKind) => (kind === "exchange" ? "ews" : "imap");
-
-const toAccount = ({ name, address, kind = "imap", aliases = [], fullName = "", ...spec }: AccountSpec): Account => ({
-  id:
-    spec.id ??
-    hash("md5", `${name} ${address}`)
-      .toUpperCase()
-      .replace(/(.{8})(.{4})(.{4})(.{4})/, "$1-$2-$3-$4-"),
-  name,
-  kind,
-  fullName,
-  login: spec.login ?? address,
-  addresses: [address, ...aliases],
-});
+export { type AccountSpec, type LibrarySpec, type Location, type NewMessage, ON_MY_MAC } from "./Specs.ts";
 
 export type Library = ReturnType<typeof openLibrary>;
 
@@ -92,13 +44,18 @@ export type Library = ReturnType<typeof openLibrary>;
 export const openLibrary = (folder: string) => {
   const disk = openDisk(folder);
 
-  const accountFor = (wanted = disk.accounts[0]?.id ?? ON_MY_MAC) => {
-    if (wanted === ON_MY_MAC) return { id: disk.localId, scheme: "local" };
+  const accountNamed = (wanted: string) => {
     const [account, other] = disk.accounts.filter(({ id, name, addresses }) =>
       [id, name, ...addresses].includes(wanted),
     );
     if (account === undefined || other !== undefined) throw new Error(`"${wanted}" does not name exactly one account.`);
-    return { id: account.id, scheme: schemeOf(account.kind) };
+    return account;
+  };
+
+  const accountFor = (wanted = disk.accounts[0]?.id ?? ON_MY_MAC) => {
+    if (wanted === ON_MY_MAC) return { id: disk.localId, scheme: "local" };
+    const { id, kind } = accountNamed(wanted);
+    return { id, scheme: schemeOf(kind) };
   };
 
   const mailboxAt = ({ account, mailbox = "inbox" }: Location): Mailbox => {
@@ -137,14 +94,37 @@ export const openLibrary = (folder: string) => {
     addMessage: (spec: NewMessage): { readonly id: number; readonly messageId: string } =>
       disk.transaction(() => {
         const receivedAt = new Date(spec.receivedAt ?? Date.now());
-        const bytes =
-          spec.raw === undefined ? buildMessage(spec, new Date(spec.sentAt ?? receivedAt)) : Buffer.from(spec.raw);
-        const message = parseMessage(bytes);
+        const message = toMessage(spec, receivedAt);
         const labels = spec.labels?.map((mailbox) => mailboxAt({ ...spec, mailbox })) ?? [];
         const id = disk.add(message, mailboxAt(spec), { ...spec, receivedAt });
         for (const label of labels) disk.addLabel(id, label);
         return { id, messageId: messageIdOf(message) };
       }),
+
+    /** Leaves a message on the server, from where it arrives after a script's `checkForNewMail` or `synchronize`. */
+    queueMessage: (spec: Omit<NewMessage, "receivedAt" | "labels">): void =>
+      enqueue(folder, { source: toMessage(spec, new Date()).source, mailboxId: mailboxAt(spec).id, arrival: spec }),
+
+    /** Plays the user changing a saved draft in Mail. Returns its new ROWID. */
+    editDraft: (id: number, edit: DraftEdit): number =>
+      disk.transaction(() => {
+        const row = rowAt(id);
+        const draft = disk.files.fetch(row);
+        if (draft === undefined || !hasFlag(row.flags, "draft")) throw new Error(`Message ${id} is no readable draft.`);
+        const drafts = disk.mailboxes.withRole(row.mailbox.accountId, "drafts") ?? row.mailbox;
+        disk.remove(row);
+        const arrival = { receivedAt: new Date(), read: true, conversationId: row.conversationId };
+        return disk.add(parseMessage(editedDraft(draft, edit)), drafts, arrival);
+      }),
+
+    /** Plays the user selecting messages in Mail's window. */
+    select: (ids: ReadonlyArray<number>): void => saveSelection(folder, ids),
+
+    addSignature: (account: string, signature: NewSignature): void =>
+      writeSignature(folder, disk.versionFolder, accountNamed(account), signature),
+
+    setRemoteId: (id: number, uid: number): void => disk.setRemoteId(rowAt(id), uid),
+    setUidValidity: (location: Location, validity: number): void => writeUidValidity(mailboxAt(location), validity),
 
     /** Adds many old, read messages that have no files: seconds for 200,000. */
     addFiller: (location: Location, count: number): void => disk.addFiller(mailboxAt(location), count),
@@ -219,6 +199,7 @@ export const createLibrary = (folder: string, spec: LibrarySpec): Library => {
     const mailboxes = openMailboxes(sql, folder, versionFolder);
     for (const account of spec.accounts) {
       const { id, kind } = toAccount(account);
+      if (account.signature) writeSignature(folder, versionFolder, toAccount(account), account.signature);
       const specs = (account.mailboxes ?? USUAL_MAILBOXES[kind]).map(toMailboxSpec);
       // Labels point at All Mail, so it comes first.
       const isAllMail = ({ path, role }: NewMailbox) => (role ?? roleByName(splitPath(path))) === "all";

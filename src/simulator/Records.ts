@@ -30,6 +30,12 @@ export interface Run {
   readonly endedAt: number;
 }
 
+/** A script's `checkForNewMail` or `synchronize`. Without an account it covers all of them. */
+export interface FetchRequest {
+  readonly command: "checkForNewMail" | "synchronize";
+  readonly accountId?: string | undefined;
+}
+
 const append = (library: string, log: string, entry: unknown) =>
   appendFileSync(withFolder(privatePath(library, log)), `${JSON.stringify(entry)}\n`);
 
@@ -46,6 +52,11 @@ export const recordRun = (library: string, run: Pick<Run, "id"> & Partial<Run>):
 
 export const recordDelivery = (library: string, { source }: ParsedMessage): void =>
   append(library, "deliveries.jsonl", source);
+
+export const recordFetch = (library: string, request: FetchRequest): void => append(library, "fetches.jsonl", request);
+
+/** Oldest first. */
+export const fetchRequests = (library: string): ReadonlyArray<FetchRequest> => entries(library, "fetches.jsonl");
 
 /** Oldest first. */
 export const runs = (library: string): ReadonlyArray<Run> => {

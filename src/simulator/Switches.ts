@@ -47,6 +47,8 @@ const CONDITIONS = {
   draftRenumbering: [false, true, "sync", "both"],
   draftRemovedBy: ["delete", "mailbox", "close"],
   unreadableColumns: OFF_ON,
+  signaturesThrow: OFF_ON,
+  noViewer: OFF_ON,
   gmailMove: ["label", "move", "bounce"],
   sourceLingers: OFF_ON,
   autosaveAfterSend: [false, true, "despite-close"],

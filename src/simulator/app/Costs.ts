@@ -30,6 +30,7 @@ export const DELAY = {
   bounce: 4000,
   sourceGone: 120_000,
   mailbox: 2000,
+  fetch: 3000,
   draft: 2000,
   resave: 30_000,
   draftSynced: 5000,

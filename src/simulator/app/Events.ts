@@ -2,6 +2,7 @@
 import type { EventKind, Fault } from "../Switches.ts";
 import { COST } from "./Costs.ts";
 import { fail, Halt, hang, NOT_PERMITTED } from "./Errors.ts";
+import { applyFetch } from "./Fetching.ts";
 import { applyFiling } from "./Filing.ts";
 import type { Mail } from "./Mail.ts";
 import { applySave } from "./Sending.ts";
@@ -16,6 +17,7 @@ const applyInOrder = (mail: Mail, isDue: (pending: State["pending"][number]) => 
     mail.state.pending = mail.state.pending.filter((other) => other !== next);
     const shownAt = Math.min(next.at, mail.state.clock);
     if ("snapshot" in next.change) applySave(mail, next.change, shownAt);
+    else if (next.change.kind === "fetch") applyFetch(mail, next.change.accountId);
     else applyFiling(mail, next.change, next.at);
     mail.listings.clear();
   }

@@ -1,18 +1,11 @@
 /** An outgoing message as the MIME that Mail saves or sends. */
 import { readFileSync } from "node:fs";
 import { privatePath } from "../disk/Files.ts";
-import { buildMessage, quoted } from "../message/Build.ts";
+import { asHtml, buildMessage, placeholderFor, quoted } from "../message/Build.ts";
 import { type ParsedMessage, parseMessage } from "../message/Parse.ts";
 import { recipientsOf, senderOf } from "./Compose.ts";
 import type { Mail } from "./Mail.ts";
-import type { Outgoing, OutgoingFile } from "./State.ts";
-
-const asHtml = (text: string) =>
-  text
-    .replaceAll("&", "&amp;")
-    .replaceAll("<", "&lt;")
-    .replaceAll(">", "&gt;")
-    .replace(/\r\n?|\n/g, "<br>");
+import type { Outgoing, OutgoingFile, Save } from "./State.ts";
 
 // This markup, and a draft's layout, are as danielhopkins/apple-tools shows them from macOS 27.
 const WRAPPER_START =
@@ -20,8 +13,7 @@ const WRAPPER_START =
   '<div class="Apple-Mail-URLShareWrapperClass" style="position: relative !important;">' +
   '<blockquote type="cite" style="border-left-style: none; color: inherit; padding: inherit; margin: inherit;">';
 
-const placeholderOf = ({ copy }: OutgoingFile) =>
-  `<span class="Apple-string-attachment"><object type="application/x-apple-msg-attachment" data="cid:${copy}"></object></span>`;
+const placeholderOf = ({ copy }: OutgoingFile) => placeholderFor(copy);
 
 /** Mail wraps any text that a script wrote as a quotation. */
 const bodyOf = ({ editorText, original }: Outgoing, shown: ReadonlyArray<OutgoingFile>) => {
@@ -40,7 +32,8 @@ const bodyOf = ({ editorText, original }: Outgoing, shown: ReadonlyArray<Outgoin
  * The message as it stood at a moment: a file that had not loaded by then is left out.
  * A draft's plain part is empty, and its files are resources of its HTML.
  */
-export const render = (mail: Mail, outgoing: Outgoing, moment: number, asDraft: boolean): ParsedMessage => {
+export const render = (mail: Mail, outgoing: Outgoing, moment: number, by: Save["kind"] | "send"): ParsedMessage => {
+  const asDraft = by !== "send";
   const { original } = outgoing;
   const files = [...(original?.files ?? []), ...outgoing.files].filter(({ loadedAt }) => loadedAt <= moment);
   const fields = {
@@ -51,6 +44,7 @@ export const render = (mail: Mail, outgoing: Outgoing, moment: number, asDraft: 
     subject: outgoing.subject,
     ...bodyOf(outgoing, asDraft ? files : []),
     ...(asDraft && { text: "", filesInHtml: true }),
+    ...(asDraft && by !== "save" && { headers: { "X-Apple-Auto-Saved": "1" } }),
     files: files.map((file) => ({
       ...file,
       inline: true,

@@ -64,7 +64,7 @@ export const applySave = (mail: Mail, { kind, snapshot, takenAt }: Save, listedA
   const outgoing = state.outgoing.find(({ id }) => id === snapshot.id) ?? snapshot;
   const id = disk.transaction(() => {
     removeDraft(mail, outgoing);
-    return store(mail, snapshot, render(mail, snapshot, takenAt, true), "drafts");
+    return store(mail, snapshot, render(mail, snapshot, takenAt, kind), "drafts");
   });
   followDraft(mail, outgoing.draftId, id);
   outgoing.draftId = id;
@@ -115,7 +115,7 @@ export const sendOutgoing = (mail: Mail, outgoing: Outgoing): boolean => {
   if (outgoing.subject.trim() === "") hang();
   if (outgoing.to.length + outgoing.cc.length + outgoing.bcc.length === 0) return false;
 
-  const message = render(mail, outgoing, mail.state.clock, false);
+  const message = render(mail, outgoing, mail.state.clock, "send");
   if (!switches.offline) recordDelivery(mail.library, message);
   disk.transaction(() => {
     store(mail, outgoing, message, switches.offline ? "outbox" : "sent");

@@ -65,7 +65,7 @@ export interface Save {
   readonly takenAt: number;
 }
 
-export type Change = FilingChange | Save;
+export type Change = FilingChange | Save | { readonly kind: "fetch"; readonly accountId: string | undefined };
 
 export interface State {
   clock: number;
@@ -104,6 +104,14 @@ export const loadState = (library: string): State =>
 
 export const saveState = (library: string, state: State): void =>
   replaceFile(stateFile(library), JSON.stringify({ ...state, idleSince: Date.now() }));
+
+const selectionFile = (library: string) => privatePath(library, "selection.json");
+
+/** The rows that the user has selected in Mail's window. */
+export const loadSelection = (library: string): ReadonlyArray<number> => readOwnJson(selectionFile(library)) ?? [];
+
+export const saveSelection = (library: string, ids: ReadonlyArray<number>): void =>
+  replaceFile(selectionFile(library), JSON.stringify(ids));
 
 /** Compose objects go, and their ids start again. */
 export const forgetOutgoing = (state: State): void => {

@@ -5,6 +5,7 @@ import { answer, appendContent, attachFile } from "../app/Compose.ts";
 import { COST } from "../app/Costs.ts";
 import { fail, HANDLER_FAILED, hang, refuse } from "../app/Errors.ts";
 import type { AppleEvent } from "../app/Events.ts";
+import { requestFetch } from "../app/Fetching.ts";
 import { createMailbox, deleteMessage, moveMessage } from "../app/Filing.ts";
 import { costsAtLeast, type Mail } from "../app/Mail.ts";
 import { closeOutgoing, removeDraft, saveOutgoing, sendOutgoing } from "../app/Sending.ts";
@@ -59,6 +60,8 @@ const bare = (event: EventKind, fields: Command["fields"], run: (call: Call) => 
 });
 
 const cannot = (command: string, { kind }: Entity) => refuse(`No report shows ${command} working on a ${kind}.`);
+
+const asAccount = (target: Entity) => (target.kind === "account" ? target.data : cannot("fetching", target));
 
 const answerWith = (mode: "reply" | "forward", fields: Command["fields"]) =>
   onSubject("reply", fields, ({ mail, fields: { openingWindow = false, replyToAll = false } }, target) => {
@@ -119,9 +122,12 @@ const MAIL: Readonly<Record<string, Command>> = {
   activate: bare("set", [], ({ mail }) => {
     mail.screen.frontmost = true;
   }),
-  // Only requests: nothing says when they are done, and the simulator has no server to ask.
-  checkForNewMail: bare("get", ["for"], ({ fields, resolve }) => Object.values(fields).forEach(resolve)),
-  synchronize: bare("get", ["with"], ({ fields, resolve }) => resolve(fields["with"])),
+  checkForNewMail: bare("get", ["for"], ({ mail, fields, resolve }) =>
+    requestFetch(mail, "checkForNewMail", "for" in fields ? asAccount(resolve(fields["for"])) : undefined),
+  ),
+  synchronize: bare("get", ["with"], ({ mail, fields, resolve }) =>
+    requestFetch(mail, "synchronize", asAccount(resolve(fields["with"]))),
+  ),
 };
 
 export const COMMANDS: Readonly<Record<AppleEvent["to"], Readonly<Record<string, Command>>>> = {

@@ -1,26 +1,13 @@
-/** The application, its accounts and its mailboxes, as scripts see them. */
+/** Mailboxes, as scripts see them. */
 import { COST, COST_PER_MESSAGE } from "../app/Costs.ts";
-import { fail, HANDLER_FAILED, NO_SUCH_OBJECT, refuse } from "../app/Errors.ts";
+import { fail, NO_SUCH_OBJECT, refuse } from "../app/Errors.ts";
 import { createMailbox, type Reached } from "../app/Filing.ts";
 import { costsAtLeast, costsExtra, idsIn, type Mail, roleMailbox, rowsIn } from "../app/Mail.ts";
-import type { Account } from "../disk/Accounts.ts";
 import { type Mailbox, samePath, splitPath } from "../disk/Mailboxes.ts";
 import { isGmailFolder, type Role } from "../disk/Roles.ts";
-import { type Classes, type Data, type Elements, entity, FilePath, madeAs, textArgument } from "./Model.ts";
-import { outgoingMessages, windows } from "./Outgoing.ts";
+import { type Classes, type Data, type Elements, entity, madeAs, textArgument } from "./Model.ts";
 
 const STALE_BY = 2;
-
-const UNIFIED = {
-  inbox: "inbox",
-  draftsMailbox: "drafts",
-  sentMailbox: "sent",
-  junkMailbox: "junk",
-  trashMailbox: "trash",
-  outbox: "outbox",
-} as const;
-
-const ACCOUNT_TYPES = { imap: "imap", gmail: "imap", icloud: "iCloud", exchange: "unknown" } as const;
 
 /** Nested mailboxes are listed too. Sorted, so a new mailbox shifts the positions of others. */
 export const flatList = (mail: Mail, accountId: string): ReadonlyArray<Mailbox> => {
@@ -91,7 +78,7 @@ const messagesIn = <D>(mailboxesOf: (data: D, mail: Mail) => ReadonlyArray<Mailb
   },
 });
 
-const mailboxesOf = <D>(accountIdOf: (data: D, mail: Mail) => string): Elements<D> => ({
+export const mailboxesOf = <D>(accountIdOf: (data: D, mail: Mail) => string): Elements<D> => ({
   kind: "mailbox",
   all: (data, mail) => flatList(mail, accountIdOf(data, mail)).map((mailbox) => entity("mailbox", mailbox)),
   byName: (data, mail, name) => {
@@ -110,53 +97,7 @@ const mailboxesOf = <D>(accountIdOf: (data: D, mail: Mail) => string): Elements<
   },
 });
 
-const accounts = (wanted: (account: Account) => boolean): Elements<undefined> => ({
-  kind: "account",
-  all: (_, mail) => mail.disk.accounts.filter(wanted).map((account) => entity("account", account)),
-});
-
-export const MAILBOX_CLASSES: Classes<"application" | "account" | "mailbox" | "unifiedMailbox" | "container"> = {
-  application: {
-    properties: {
-      name: () => "Mail",
-      version: () => "16.0",
-      applicationVersion: () => "16.0",
-      primaryEmail: (_, mail) => mail.disk.accounts[0]?.addresses[0] ?? "",
-      frontmost: (_, mail) => mail.screen.frontmost,
-      backgroundActivityCount: (_, mail) => mail.state.pending.length,
-      alwaysBccMyself: (_, mail) => mail.switches.alwaysBccMyself ?? false,
-      alwaysCcMyself: (_, mail) => mail.switches.alwaysCcMyself ?? false,
-      ...Object.fromEntries(
-        Object.entries(UNIFIED).map(([name, role]) => [name, () => entity("unifiedMailbox", role)]),
-      ),
-    },
-    leadsTo: Object.fromEntries(Object.keys(UNIFIED).map((name) => [name, "unifiedMailbox"])),
-    elements: {
-      accounts: accounts(() => true),
-      imapAccounts: accounts(({ kind }) => kind !== "exchange"),
-      mailboxes: mailboxesOf((_, mail) => mail.disk.localId),
-      outgoingMessages,
-      windows,
-    },
-  },
-  account: {
-    properties: {
-      id: ({ id }) => id,
-      name: ({ name }) => name,
-      fullName: ({ fullName }, mail, inBulk) =>
-        inBulk && mail.switches.unreadableColumns ? fail(HANDLER_FAILED) : fullName || null,
-      userName: ({ login }) => login,
-      serverName: ({ kind }) =>
-        kind === "exchange" ? fail(NO_SUCH_OBJECT) : `imap.${kind === "gmail" ? "gmail.com" : "example.com"}`,
-      emailAddresses: ({ addresses }) => addresses,
-      accountType: ({ kind }) => ACCOUNT_TYPES[kind],
-      enabled: () => true,
-      moveDeletedMessagesToTrash: ({ id }, mail) =>
-        !mail.switches.deleteErases && roleMailbox(mail, id, "trash") !== undefined,
-      accountDirectory: ({ id }, mail) => new FilePath(`${mail.disk.versionFolder}/${id}`),
-    },
-    elements: { mailboxes: mailboxesOf(({ id }) => id) },
-  },
+export const MAILBOX_CLASSES: Classes<"mailbox" | "unifiedMailbox" | "container"> = {
   mailbox: {
     properties: {
       name: nameOf,

@@ -4,10 +4,11 @@ import { refuse } from "../app/Errors.ts";
 import type { Reached } from "../app/Filing.ts";
 import type { Mail } from "../app/Mail.ts";
 import type { Outgoing, OutgoingFile } from "../app/State.ts";
-import type { Account } from "../disk/Accounts.ts";
+import type { Account, Server } from "../disk/Accounts.ts";
 import type { MessageRow } from "../disk/Disk.ts";
 import type { Mailbox } from "../disk/Mailboxes.ts";
 import type { Role } from "../disk/Roles.ts";
+import type { Signature } from "../disk/Signatures.ts";
 import type { Part } from "../message/Parse.ts";
 import { isObject } from "../Switches.ts";
 
@@ -20,6 +21,9 @@ interface PopUp {
 export interface Data {
   application: undefined;
   account: Account;
+  smtpServer: Server;
+  signature: Signature;
+  messageViewer: undefined;
   mailbox: Mailbox;
   unifiedMailbox: Role;
   /** A mailbox's parent. An empty path is the account itself. */
@@ -86,6 +90,7 @@ export interface Elements<D> {
   readonly ids?: (data: D, mail: Mail) => ReadonlyArray<number>;
   readonly count?: (data: D, mail: Mail) => number;
   readonly push?: (data: D, mail: Mail, made: Made) => Entity | undefined;
+  readonly deleteAll?: (data: D) => void;
 }
 
 export interface Class<D> {

@@ -59,6 +59,10 @@ const recipients = (...kinds: ReadonlyArray<RecipientKind>): Elements<Outgoing> 
 
 const pushableRecipients = (kind: RecipientKind, className: string): Elements<Outgoing> => ({
   ...recipients(kind),
+  // The event of AppleScript's `delete every to recipient`, which shipped scripts send to a reply (TG-Techie/apple-mail-mcp).
+  deleteAll: (outgoing) => {
+    outgoing[kind] = [];
+  },
   push: (outgoing, _, made) => {
     const { address, name = "" } = madeAs(made, className, ["address", "name"]);
     const person = { address: textArgument(address, "address"), name: textArgument(name, "name") };

@@ -8,6 +8,13 @@ import { connect } from "./Sql.ts";
 
 export type AccountKind = "imap" | "gmail" | "icloud" | "exchange";
 
+export interface Server {
+  readonly host: string;
+  readonly port: number;
+  readonly tls: "direct" | "starttls" | "none";
+  readonly login: string;
+}
+
 export interface Account {
   readonly id: string;
   readonly name: string;
@@ -16,6 +23,9 @@ export interface Account {
   readonly fullName: string;
   /** The default address, then the aliases. */
   readonly addresses: ReadonlyArray<string>;
+  /** Exchange has neither. */
+  readonly imap: Server | undefined;
+  readonly smtp: Server | undefined;
 }
 
 /** What mailbox URLs say of an account. */
@@ -28,6 +38,7 @@ const accountsFile = (library: string) => join(library, "Accounts", "Accounts4.s
 
 const ICLOUD = "com.apple.account.AppleAccount";
 const IMAP = "com.apple.account.IMAP";
+const SMTP = "com.apple.account.SMTP";
 // Gmail's and iCloud's mail accounts are nameless children of the account that the user signed in to.
 const TYPES: Readonly<Record<AccountKind, { readonly own: string; readonly parent?: string }>> = {
   imap: { own: IMAP },
@@ -36,14 +47,16 @@ const TYPES: Readonly<Record<AccountKind, { readonly own: string; readonly paren
   exchange: { own: "com.apple.account.Exchange" },
 };
 
-/** A string or a list of strings as NSKeyedArchiver writes it. */
-const archive = (value: string | ReadonlyArray<string>): Uint8Array =>
+type Property = string | number | boolean | ReadonlyArray<string>;
+
+/** A value as NSKeyedArchiver writes it. */
+const archive = (value: Property): Uint8Array =>
   buildBinary({
     $version: 100000,
     $archiver: "NSKeyedArchiver",
     $top: { root: { UID: 1 } },
     $objects:
-      typeof value === "string"
+      typeof value !== "object"
         ? ["$null", value]
         : [
             "$null",
@@ -57,10 +70,17 @@ const archive = (value: string | ReadonlyArray<string>): Uint8Array =>
 export const plistEntry = (value: PlistValue | undefined, key: string): PlistValue | undefined =>
   typeof value === "object" && value !== null ? new Map<string, PlistValue>(Object.entries(value)).get(key) : undefined;
 
-const archivedStrings = (blob: Uint8Array): ReadonlyArray<string> => {
+const archivedValues = (blob: Uint8Array): ReadonlyArray<PlistValue> => {
   const objects = plistEntry(parseBinary(blob), "$objects");
-  return Array.isArray(objects) ? objects.slice(1).filter((value) => typeof value === "string") : [];
+  return Array.isArray(objects) ? objects.slice(1) : [];
 };
+
+const serverProperties = ({ host, port, tls }: Server) => ({
+  Hostname: host,
+  PortNumber: port,
+  SSLEnabled: tls !== "none",
+  SSLIsDirect: tls === "direct",
+});
 
 export const writeAccounts = (library: string, accounts: ReadonlyArray<Account>): void => {
   const sql = connect(withFolder(accountsFile(library)));
@@ -76,17 +96,23 @@ export const writeAccounts = (library: string, accounts: ReadonlyArray<Account>)
     const add = (id: string, type: string, columns: Row) =>
       sql.insert("ZACCOUNT", { ZIDENTIFIER: id, ZACCOUNTTYPE: typeKey(type), ...columns });
 
-    for (const { id, kind, name, login, fullName, addresses } of accounts) {
-      const { own, parent } = TYPES[kind];
-      const named = { ZACCOUNTDESCRIPTION: name, ZUSERNAME: login };
-      const owner = add(
-        id,
-        own,
-        parent ? { ZPARENTACCOUNT: add(crypto.randomUUID().toUpperCase(), parent, named) } : named,
-      );
-      const properties = { IdentityEmailAddress: addresses[0], EmailAddresses: addresses, FullUserName: fullName };
+    const describe = (owner: number, properties: Readonly<Record<string, Property | undefined>>) => {
       for (const [key, value] of Object.entries(properties))
-        if (value) sql.insert("ZACCOUNTPROPERTY", { ZOWNER: owner, ZKEY: key, ZVALUE: archive(value) });
+        if (value !== undefined && value !== "")
+          sql.insert("ZACCOUNTPROPERTY", { ZOWNER: owner, ZKEY: key, ZVALUE: archive(value) });
+    };
+
+    for (const { id, kind, name, login, fullName, addresses, imap, smtp } of accounts) {
+      const named = { ZACCOUNTDESCRIPTION: name, ZUSERNAME: login };
+      const parentType = TYPES[kind].parent;
+      const parent = parentType === undefined ? null : add(crypto.randomUUID().toUpperCase(), parentType, named);
+      const owner = add(id, TYPES[kind].own, parent === null ? named : { ZPARENTACCOUNT: parent });
+      describe(owner, { IdentityEmailAddress: addresses[0], EmailAddresses: addresses, FullUserName: fullName });
+      if (imap) describe(kind === "icloud" ? (parent ?? owner) : owner, serverProperties(imap));
+      if (smtp === undefined) continue;
+      const smtpId = crypto.randomUUID().toUpperCase();
+      describe(add(smtpId, SMTP, { ZPARENTACCOUNT: parent, ZUSERNAME: smtp.login }), serverProperties(smtp));
+      describe(owner, { SendingAccountIdentifier: smtpId });
     }
   });
   sql.close();
@@ -112,18 +138,30 @@ export const readAccounts = (library: string, hints: ReadonlyArray<AccountHint>)
   const iCloudType = rowsOf("ZACCOUNTTYPE", ["Z_PK", "ZIDENTIFIER"]).find((type) => type["ZIDENTIFIER"] === ICLOUD);
   sql.close();
 
+  /** What the rows say, the first one winning. */
+  const reader = (family: ReadonlyArray<Row>) => {
+    const column = (name: string) => family.map((member) => text(member[name]).trim()).find(Boolean) ?? "";
+    const values = (key: string) =>
+      properties.flatMap(({ ZOWNER, ZKEY, ZVALUE }) =>
+        ZKEY === key && ZVALUE instanceof Uint8Array && family.some((member) => member["Z_PK"] === ZOWNER)
+          ? archivedValues(ZVALUE)
+          : [],
+      );
+    const property = (key: string) => values(key).filter((value) => typeof value === "string");
+    const [host] = property("Hostname");
+    const tls = values("SSLIsDirect")[0] ? "direct" : values("SSLEnabled")[0] ? "starttls" : "none";
+    const login = column("ZUSERNAME");
+    const server: Server | undefined =
+      host === undefined ? undefined : { host, port: Number(values("PortNumber")[0] ?? 0), tls, login };
+    return { column, property, login, server };
+  };
+
   return rows.flatMap((row) => {
     const hint = hints.find(({ id }) => id === row["ZIDENTIFIER"]);
     if (hint === undefined) return [];
     const family = [row, ...rows.filter((other) => other["Z_PK"] === row["ZPARENTACCOUNT"])];
-    const column = (name: string) => family.map((member) => text(member[name]).trim()).find(Boolean) ?? "";
-    const property = (key: string) =>
-      properties.flatMap(({ ZOWNER, ZKEY, ZVALUE }) =>
-        ZKEY === key && ZVALUE instanceof Uint8Array && family.some((member) => member["Z_PK"] === ZOWNER)
-          ? archivedStrings(ZVALUE)
-          : [],
-      );
-    const login = column("ZUSERNAME");
+    const { column, property, login, server } = reader(family);
+    const [smtpId] = property("SendingAccountIdentifier");
     const listed = [...property("IdentityEmailAddress"), ...property("EmailAddresses")].filter((it) =>
       it.includes("@"),
     );
@@ -135,6 +173,8 @@ export const readAccounts = (library: string, hints: ReadonlyArray<AccountHint>)
       login,
       fullName: property("FullUserName")[0] ?? "",
       addresses: listed.length > 0 ? [...new Set(listed)] : [login].filter(Boolean),
+      imap: server,
+      smtp: reader(rows.filter((other) => other["ZIDENTIFIER"] === smtpId)).server,
     };
   });
 };

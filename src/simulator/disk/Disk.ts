@@ -197,6 +197,10 @@ export const openDisk = (library: string) => {
       files.writeFlags(row, columns.flags);
     },
 
+    setRemoteId: ({ id }: Place, uid: number): void => {
+      sql.run("UPDATE messages SET remote_id = ? WHERE ROWID = ?", uid, id);
+    },
+
     removeLabel: (id: number, label: Mailbox): void => {
       sql.run("DELETE FROM labels WHERE message_id = ? AND mailbox_id = ?", id, label.id);
     },

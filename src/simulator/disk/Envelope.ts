@@ -11,6 +11,10 @@ import type { Sql } from "./Sql.ts";
 export interface EnvelopeOptions {
   /** An explicit ROWID. */
   readonly id?: number;
+  /** The IMAP UID. By default one that no server would know. */
+  readonly remoteId?: number;
+  /** The size that the server reports; by default that of the stored message. */
+  readonly size?: number;
   /** Mail's preview, which only some rows have: this text, or `true` for the start of the body. */
   readonly summary?: string | boolean;
   /** By default, the thread that its reference headers lead to, or a new one. */
@@ -75,7 +79,7 @@ export const envelopeWriter = (sql: Sql, hasIdHeader: boolean) => {
     const summary =
       options.summary === true ? plainText(message).replace(/\s+/g, " ").trim().slice(0, 1000) : options.summary;
     const sent = unixSeconds(new Date(header(message.root, "date"))) || received;
-    const remoteId = options.id ?? hash64(`${messageId}${received}`) & 0xffffffffn;
+    const remoteId = options.remoteId ?? options.id ?? hash64(`${messageId}${received}`) & 0xffffffffn;
 
     const id = sql.insert("messages", {
       ROWID: options.id ?? null,
@@ -91,7 +95,7 @@ export const envelopeWriter = (sql: Sql, hasIdHeader: boolean) => {
       date_sent: sent,
       date_received: received,
       display_date: received,
-      size: message.source.length,
+      size: options.size ?? message.source.length,
       conversation_id: conversation,
       list_id_hash: hash64(header(message.root, "list-id")) || null,
       unsubscribe_type: header(message.root, "list-unsubscribe") ? 1 : null,

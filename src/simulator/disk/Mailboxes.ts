@@ -1,9 +1,10 @@
 /** The `mailboxes` table, read as accounts, paths and roles. */
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
+import { build } from "plist";
 import { integer, text } from "../../platform/Sqlite.ts";
 import type { AccountHint } from "./Accounts.ts";
-import { privatePath, readOwnJson, replaceFile } from "./Files.ts";
+import { privatePath, readOwnJson, replaceFile, writeFile } from "./Files.ts";
 import { isGmailFolder, readRoleCache, type Role, roleByName, writeRoleCache } from "./Roles.ts";
 import type { Sql } from "./Sql.ts";
 
@@ -36,6 +37,9 @@ export const samePath = (left: ReadonlyArray<string>, right: ReadonlyArray<strin
 
 const urlOf = ({ scheme, accountId, path }: Pick<Mailbox, "scheme" | "accountId" | "path">) =>
   `${scheme}://${accountId}/${path.map(encodeURIComponent).join("/")}`;
+
+export const writeUidValidity = ({ folder }: Mailbox, validity: number): void =>
+  writeFile(join(folder, "Info.plist"), build({ UIDVALIDITY: validity }));
 
 export type Mailboxes = ReturnType<typeof openMailboxes>;
 

@@ -63,6 +63,8 @@ export const applicationFunction = (mail: Mail, { guard, builtins }: Realm) => {
     const fields = fieldsArgument(named, name, command.fields);
     const resolve = (value: unknown) => single(specifierOf(value), mail);
     const target = typeof subject === "function" ? specifierOf(subject) : root;
+    if (name === "delete" && target.step.type === "elements")
+      return send("delete", target, () => collection(target, mail).deleteAll());
     const result = send(command.event, target, () => command.run({ mail, subject, fields, resolve }) ?? undefined);
     // A send that Mail ignores still reports success.
     return toScript(command.event === "send" ? (result ?? true) : result, root.app);

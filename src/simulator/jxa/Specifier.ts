@@ -4,6 +4,7 @@ import { COST, COST_PER_MESSAGE } from "../app/Costs.ts";
 import { BAD_INDEX, fail, NO_SUCH_OBJECT, refuse } from "../app/Errors.ts";
 import type { AppleEvent } from "../app/Events.ts";
 import { costsAtLeast, costsExtra, type Mail } from "../app/Mail.ts";
+import { APPLICATION_CLASSES } from "../dictionary/Application.ts";
 import { MAILBOX_CLASSES } from "../dictionary/Mailboxes.ts";
 import { MESSAGE_CLASSES } from "../dictionary/Messages.ts";
 import {
@@ -20,6 +21,7 @@ import { SYSTEM_EVENTS_CLASSES } from "../dictionary/SystemEvents.ts";
 import { isObject } from "../Switches.ts";
 
 export const CLASSES: Classes<Kind> = {
+  ...APPLICATION_CLASSES,
   ...MAILBOX_CLASSES,
   ...MESSAGE_CLASSES,
   ...OUTGOING_CLASSES,
@@ -64,7 +66,7 @@ const refreshed = <K extends Kind>({ kind, data }: Entity<K>, mail: Mail): Entit
 /** One object's elements of a name, with the general way of doing whatever the dictionary does not spell out. */
 const elementsOf = <K extends Kind>({ kind, data }: Entity<K>, name: string, mail: Mail) => {
   const elements = lookUp(CLASSES[kind].elements, name) ?? refuse(`A ${kind} has no ${name}.`);
-  const { byId, byName, last, ids, count, push } = elements;
+  const { byId, byName, last, ids, count, push, deleteAll } = elements;
   const all = (inBulk = false) => elements.all(data, mail, inBulk);
   const having = (property: string, key: unknown) => all().find((one) => read(one, property, mail, false) === key);
   return {
@@ -74,6 +76,7 @@ const elementsOf = <K extends Kind>({ kind, data }: Entity<K>, name: string, mai
     last: () => (last ?? refuse(`No report shows at() on the ${name} of a ${kind}.`))(data),
     ids: () => ids?.(data, mail) ?? all().map((one) => read(one, "id", mail, true)),
     count: () => (count ? count(data, mail) : all().length),
+    deleteAll: () => (deleteAll ?? refuse(`The ${name} of a ${kind} cannot be deleted at once.`))(data),
     push: (made: Made) => (push ?? refuse(`Nothing can be pushed to the ${name} of a ${kind}.`))(data, mail, made),
   };
 };

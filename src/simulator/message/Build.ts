@@ -136,3 +136,14 @@ export const quoted = (text: string): string =>
     .split("\n")
     .map((line) => `> ${line}`)
     .join("\n");
+
+export const asHtml = (text: string) =>
+  text
+    .replaceAll("&", "&amp;")
+    .replaceAll("<", "&lt;")
+    .replaceAll(">", "&gt;")
+    .replace(/\r\n?|\n/g, "<br>");
+
+/** Where a file stands in the HTML of a draft or signature. */
+export const placeholderFor = (contentId: string): string =>
+  `<span class="Apple-string-attachment"><object type="application/x-apple-msg-attachment" data="cid:${contentId}"></object></span>`;

@@ -10,6 +10,7 @@ export const COMPANY = {
   kind: "exchange",
   address: me.address,
   fullName: me.name,
+  signature: { name: "华信设计", html: "<b>陈琳</b><br>华信设计" },
   mailboxes: ["收件箱", "草稿", "已发送邮件", "垃圾邮件", "已删除邮件", "存档", "收件箱/财务"],
 } satisfies AccountSpec;
 
