@@ -16,8 +16,10 @@ export const loginFix = ({ account, passwordCommand }: Connection): string =>
     ? `Run "apple-mail-mcp connect ${account}" in a terminal to store a new app password.`
     : "Check that the account's password_command prints a current app password.";
 
-const field = (cause: unknown, name: string): string =>
-  Predicate.hasProperty(cause, name) && typeof cause[name] !== "object" ? String(cause[name] ?? "") : "";
+const field = (cause: unknown, name: string): string => {
+  const value = Predicate.hasProperty(cause, name) ? cause[name] : undefined;
+  return typeof value === "string" || typeof value === "number" || value === true ? String(value) : "";
+};
 
 const networkFix = (said: string): string => {
   if (/cert/i.test(said)) return "Its certificate must be valid for that name; NODE_EXTRA_CA_CERTS adds an authority.";
