@@ -14,6 +14,12 @@ export const Limits = {
   mimeParts: 1_000,
   textBytes: 25 * MB,
   unpackedBytes: 100 * MB,
+  /** For the thread that parses a document or a large message. */
+  parseSeconds: 30,
+  parseHeapMegabytes: 512,
+  /** How many containers, such as zip archives, may lie inside one another, and how many files they may hold in all. */
+  containerDepth: 3,
+  containerFiles: 1_000,
   /** Clients give up after about 60 s, so long work answers by this time with what it has. */
   answerWithinMillis: 45_000,
 } as const;

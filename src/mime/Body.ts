@@ -6,10 +6,18 @@ import { calendarText } from "./Calendar.ts";
 import { decodingWarning } from "./Charset.ts";
 import { decodeHeaderText, fieldValue, rawFields } from "./Headers.ts";
 import { htmlToText } from "./html/HtmlText.ts";
-import type { MessageSource } from "./MessageSource.ts";
-import { children, isMessage, isMultipart, mayEnter, type Part, type Walk } from "./Parts.ts";
-import { attachedRoot, isKnownEncoding, type Payload, payloadOf, readPayloadText } from "./Payload.ts";
+import { children, isMessage, isMultipart, mayEnter, type Part, rootFirst, type Walk } from "./Parts.ts";
+import {
+  attachedRoot,
+  isKnownEncoding,
+  isSmime,
+  type Payload,
+  payloadOf,
+  readPayloadText,
+  signedRoot,
+} from "./Payload.ts";
 import { tidyText, TOO_MUCH_TEXT } from "./PlainText.ts";
+import { NOT_CHECKED } from "./Signed.ts";
 
 export interface Body {
   readonly texts: Array<string>;
@@ -21,12 +29,11 @@ export interface Body {
   readonly unshown: Array<Part>;
   /** Whether a part that holds text is not on disk. */
   textNotOnDisk: boolean;
-  /** Whether a part is encrypted, or hidden inside its signature. */
+  /** Whether a part is encrypted, or its signature cannot be opened. */
   sealed: boolean;
 }
 
 interface Reading extends Body {
-  readonly source: MessageSource;
   readonly walk: Walk;
   readonly pictures: Array<string>;
   hidText: boolean;
@@ -37,7 +44,9 @@ interface Reading extends Body {
 
 const ENCRYPTED = "This message is encrypted. Its content can be read only in Mail.";
 const SIGNATURE = /^application\/(?:(?:x-)?pkcs7-signature|pgp-signature)$/;
-const SMIME = /^application\/(?:x-)?pkcs7-mime$/;
+const ENRICHED = /^text\/(?:enriched|richtext)$/;
+/** Files in which Outlook and others send the body itself. */
+const MAY_BE_BODY = /^(?:text|application)\/(?:rtf|(?:vnd\.)?ms-tnef)$/;
 const CALENDAR = /^(?:text\/calendar|application\/ics)$/;
 const REPORT = /^message\/(?:global-)?(?:delivery-status|disposition-notification|feedback-report)$/;
 const REPORT_FIELD = /^(?:final-recipient|action|status|diagnostic-code|disposition|feedback-type)$/;
@@ -57,7 +66,7 @@ const seal = (reading: Reading, warning: string): void => {
 };
 
 const textPayload = (reading: Reading, part: Part): Payload | undefined => {
-  const payload = payloadOf(part, reading.source);
+  const payload = payloadOf(part, reading.walk.source);
   if (payload === undefined) reading.textNotOnDisk = true;
   else if (!isKnownEncoding(payload.encoding)) {
     reading.walk.warnings.add(`Part ${part.number} has an unknown transfer encoding and is shown as it is.`);
@@ -66,7 +75,7 @@ const textPayload = (reading: Reading, part: Part): Payload | undefined => {
 };
 
 const readString = async (reading: Reading, part: Part, payload: Payload): Promise<string> => {
-  const { text, charset, byteCount, cut } = await readPayloadText(part, payload, reading.bytesLeft);
+  const { text, charset, byteCount, cut } = await readPayloadText(part, payload, reading.bytesLeft, reading.walk);
   reading.bytesLeft -= byteCount;
   if (cut) reading.walk.warnings.add(TOO_MUCH_TEXT);
   const warning = decodingWarning(text, charset);
@@ -84,7 +93,7 @@ const addPlain = async (reading: Reading, part: Part, payload: Payload): Promise
   // A preview needs only the start, unless that is mostly blank. The margin keeps the ragged end out of it.
   const enough = reading.charsWanted + 16;
   if (enough * 4 < Math.min(payload.storedSize, reading.bytesLeft)) {
-    const start = plainText(reading, part, (await readPayloadText(part, payload, enough * 4)).text);
+    const start = plainText(reading, part, (await readPayloadText(part, payload, enough * 4, reading.walk)).text);
     if (start.length >= enough) return addText(reading, start);
   }
   const text = plainText(reading, part, await readString(reading, part, payload));
@@ -93,7 +102,8 @@ const addPlain = async (reading: Reading, part: Part, payload: Payload): Promise
 };
 
 const addHtml = (reading: Reading, html: string): void => {
-  const { text, pictures, links, hidText } = htmlToText(html, reading.walk.warnings, reading.charsWanted);
+  const { warnings, budget } = reading.walk;
+  const { text, pictures, links, hidText } = htmlToText(html, warnings, reading.charsWanted, budget);
   reading.html.push(html);
   for (const link of links) reading.links.push(link);
   if (pictures.length > 0) reading.pictures.push(pictures.join("\n"));
@@ -119,7 +129,7 @@ const reportText = (report: string): string =>
     .join("\n");
 
 const addMessage = async (reading: Reading, part: Part): Promise<void> => {
-  const payload = payloadOf(part, reading.source);
+  const payload = payloadOf(part, reading.walk.source);
   if (payload === undefined || !mayEnter(part, reading.walk)) return void reading.files.push({ part });
   const root = await attachedRoot(part, payload, reading.walk);
   reading.files.push({ part, title: decodeHeaderText(fieldValue(root.fields, "subject") ?? "") });
@@ -132,9 +142,9 @@ const letterCount = (text: string): number => text.replace(/https?:\S+|[^\p{L}]/
 
 /** Some senders put the content in the plain version alone, beside HTML that is pictures and a footer. */
 const noteIfLonger = async (reading: Reading, plain: Part, shown: string): Promise<void> => {
-  const payload = payloadOf(plain, reading.source);
+  const payload = payloadOf(plain, reading.walk.source);
   if (payload === undefined || shown.length > MOST_IN_A_STUB) return;
-  const { text } = await readPayloadText(plain, payload, 32 * MOST_IN_A_STUB);
+  const { text } = await readPayloadText(plain, payload, 32 * MOST_IN_A_STUB, reading.walk);
   if (letterCount(text) < 2 * letterCount(shown) + 40) return;
   reading.unshown.push(plain);
   reading.walk.warnings.add(
@@ -176,9 +186,10 @@ const addMultipart = async (reading: Reading, parent: Part): Promise<void> => {
   if (parent.type === "multipart/alternative") return addAlternatives(reading, parent);
   if (parent.type === "multipart/encrypted") seal(reading, ENCRYPTED);
   let first = true;
-  for (const part of children(parent, reading.walk)) {
-    // Beside its first part, multipart/related holds resources, which are not shown as text.
-    const isResource = parent.type === "multipart/related" && !first && reading.html.length > 0;
+  const isRelated = parent.type === "multipart/related";
+  for (const part of (isRelated ? rootFirst : children)(parent, reading.walk)) {
+    // Beside its root, multipart/related holds resources, which are not shown as text.
+    const isResource = isRelated && !first && reading.html.length > 0;
     first = false;
     if (isResource && !isMultipart(part)) reading.files.push({ part });
     else if (part.type !== "application/pgp-encrypted" && part.type !== "application/applefile") {
@@ -194,7 +205,7 @@ const isFile = (part: Part): boolean =>
 
 const addCalendar = async (reading: Reading, part: Part): Promise<void> => {
   reading.files.push({ part });
-  const payload = payloadOf(part, reading.source);
+  const payload = payloadOf(part, reading.walk.source);
   if (payload === undefined || payload.storedSize > 256 * 1024) return;
   const source = await readString(reading, part, payload);
   const text = (withNotes: boolean) => tidyText(calendarText(source, withNotes), reading.walk.warnings);
@@ -203,25 +214,41 @@ const addCalendar = async (reading: Reading, part: Part): Promise<void> => {
   if (!reading.texts.some((shown) => shown.startsWith(brief))) addText(reading, text(reading.texts.length === 0));
 };
 
+const addSmime = async (reading: Reading, part: Part): Promise<void> => {
+  const payload = textPayload(reading, part);
+  const { sealed } = reading;
+  // Until its signature is open, the part is a file and its text is out of reach.
+  const listed = reading.files.push({ part });
+  if (payload === undefined || !mayEnter(part, reading.walk)) return;
+  reading.sealed = true;
+  const root = await signedRoot(part, payload, reading.walk);
+  if (root === undefined) return seal(reading, ENCRYPTED);
+  reading.files.length = listed - 1;
+  reading.sealed = sealed;
+  reading.walk.warnings.add(NOT_CHECKED);
+  await addPart(reading, root);
+};
+
+/** A text type that names no known kind of file is read as plain text (RFC 2046). */
+const isShownText = (type: string): boolean =>
+  /^text\/(?:plain|html|markdown)$/.test(type) ||
+  ENRICHED.test(type) ||
+  (type.startsWith("text/") && libmime.detectExtension(type) === "bin");
+
 const addLeaf = async (reading: Reading, part: Part): Promise<void> => {
   const { type } = part;
   const { warnings } = reading.walk;
   if (CALENDAR.test(type)) return addCalendar(reading, part);
-  if (SMIME.test(type)) {
-    const signed = part.parameters["smime-type"]?.toLowerCase() === "signed-data";
-    seal(
-      reading,
-      signed ? "This message is sealed inside an S/MIME signature and can be read only in Mail." : ENCRYPTED,
-    );
-  }
-  const isBody = /^text\/(?:plain|html|enriched|markdown)$/.test(type) && !isFile(part);
-  if (!isBody && !REPORT.test(type) && type !== "text/rfc822-headers") return void reading.files.push({ part });
+  if (isSmime(part)) return addSmime(reading, part);
+  const isReport = REPORT.test(type) || type === "text/rfc822-headers";
+  if (!isReport && (!isShownText(type) || isFile(part))) return void reading.files.push({ part });
   const payload = textPayload(reading, part);
   if (payload === undefined) return;
-  if (type === "text/plain" || type === "text/markdown") return addPlain(reading, part, payload);
+  if (!isReport && type !== "text/html" && !ENRICHED.test(type)) return addPlain(reading, part, payload);
   const text = await readString(reading, part, payload);
+  if (isReport) reading.walk.budget.count(text.length * 150);
   if (type === "text/html") addHtml(reading, text);
-  else if (type === "text/enriched") addText(reading, tidyText(enrichedText(text), warnings));
+  else if (ENRICHED.test(type)) addText(reading, tidyText(enrichedText(text), warnings));
   else if (REPORT.test(type)) addText(reading, tidyText(reportText(text) || text, warnings));
   else addText(reading, ["--- Original message ---", ...headerLines(rawFields(text))].join("\n"));
 };
@@ -244,9 +271,8 @@ const addPart = async (reading: Reading, part: Part): Promise<void> => {
 };
 
 /** Stops soon after it has `maxChars` of text; the other results are then incomplete. */
-export const readBody = async (source: MessageSource, root: Part, walk: Walk, maxChars: number): Promise<Body> => {
+export const readBody = async (root: Part, walk: Walk, maxChars: number): Promise<Body> => {
   const reading: Reading = {
-    source,
     walk,
     texts: [],
     html: [],
@@ -264,5 +290,7 @@ export const readBody = async (source: MessageSource, root: Part, walk: Walk, ma
   await addPart(reading, root);
   // In a message of pictures alone, their descriptions are all there is to read.
   if (reading.texts.length === 0 && reading.pictures.length > 0) reading.texts.push(reading.pictures.join("\n"));
+  const holder = reading.texts.length === 0 && reading.files.find(({ part }) => MAY_BE_BODY.test(part.type));
+  if (holder) walk.warnings.add(`The text may be in part ${holder.part.number}, which mail_get_attachment reads.`);
   return reading;
 };

@@ -2,13 +2,14 @@
 import libmime from "libmime";
 import type { Address } from "../domain/Address.ts";
 import type { Header, MessageHeaders } from "../domain/Content.ts";
-import { widestCharset } from "./Charset.ts";
+import { decodeText, widestCharset } from "./Charset.ts";
 import { withoutInvisible } from "./Invisible.ts";
 
 // Any line that starts no field continues the one before it, since some mailers fold without indenting.
 const FIELD = /^([!-9;-~]+)[ \t]*:(.*(?:(?:\r\n?|\n)(?![!-9;-~]+[ \t]*:|>?From ).+)*)/gm;
 const FOLD = /(?:\r\n?|\n)[ \t]*/g;
 const BLANK_LINE = /\n\r?\n|\r\r(?!\n)/;
+const UTF7_WORD = /=\?(?:unicode-1-1-)?utf-?7(\?[bq]\?[^?]*\?=)(?:\s+(?==\?))?/gi;
 const WORD_CHARSET = /=\?([\w-]+)(?=\?[bq]\?)/gi;
 
 /** Splits a header block into unfolded fields whose encoded words are still encoded. */
@@ -24,9 +25,15 @@ export const rawFields = (block: string): Array<Header> => {
 export const fieldValue = (fields: ReadonlyArray<Header>, name: string): string | undefined =>
   fields.find((field) => field.name === name)?.value;
 
+/** libmime undoes a word's transfer encoding but refuses UTF-7, in which Exchange writes the subjects of bounces. */
+const fromUtf7 = (_: string, encoded: string): string =>
+  decodeText(Buffer.from(libmime.decodeWords(`=?utf-8${encoded}`)), "utf-7");
+
 const decodeOnce = (value: string): string =>
   value.includes("=?")
-    ? libmime.decodeWords(value.replace(WORD_CHARSET, (_, label: string) => `=?${widestCharset(label)}`))
+    ? libmime.decodeWords(
+        value.replace(UTF7_WORD, fromUtf7).replace(WORD_CHARSET, (_, label: string) => `=?${widestCharset(label)}`),
+      )
     : value;
 
 /** One visible line of text. Some mailers encode what is already encoded, hence twice. */

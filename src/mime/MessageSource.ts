@@ -27,6 +27,10 @@ export interface MessageSource {
   readonly detached: (part: string) => DetachedPart | undefined;
   /** Text without a transfer encoding has been turned into UTF-8, whatever its part still declares. */
   readonly transcoded?: boolean;
+  /** The character set to read its text in, whatever its parts declare. */
+  readonly charset?: string | undefined;
+  /** The `.emlx` file, by which a worker thread opens the same source. Any other source is copied to it. */
+  readonly file?: string;
 }
 
 export const inMemory = (bytes: Uint8Array): Bytes => {

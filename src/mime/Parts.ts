@@ -6,9 +6,10 @@ import libmime from "libmime";
 import { isUtf8 } from "node:buffer";
 import type { Header } from "../domain/Content.ts";
 import { Limits } from "../domain/Limits.ts";
+import type { Budget } from "./Budget.ts";
 import { decodeText } from "./Charset.ts";
 import { decodeHeaderText, fieldValue, rawFields } from "./Headers.ts";
-import { type Bytes, slice } from "./MessageSource.ts";
+import { type Bytes, type MessageSource, slice } from "./MessageSource.ts";
 
 export interface Part {
   /** The IMAP part number. A message's top multipart has the number of the message: empty for the outermost. */
@@ -26,14 +27,20 @@ export interface Part {
 
 /** The state of one pass over a message. */
 export interface Walk {
+  readonly source: MessageSource;
+  readonly budget: Budget;
   partsLeft: number;
+  headBytesLeft: number;
   /** How much more of its attached messages may be decoded into memory. */
   copyBytesLeft: number;
   readonly warnings: Set<string>;
 }
 
-export const newWalk = (): Walk => ({
+export const newWalk = (source: MessageSource, budget: Budget): Walk => ({
+  source,
+  budget,
   partsLeft: Limits.mimeParts,
+  headBytesLeft: 4 * MAX_HEAD,
   copyBytesLeft: Limits.textBytes,
   warnings: new Set(),
 });
@@ -42,6 +49,7 @@ const LF = 0x0a;
 const CR = 0x0d;
 const MAX_HEAD = 1024 * 1024;
 const MAX_DEPTH = 40;
+const TOO_COMPLEX = "The message is too complex to read in full and was cut.";
 const WINDOW = 48 * 1024;
 const STARTS_WITH_FIELD = /^(?:\ufeff?[!-9;-~]+[ \t]*:|From )/;
 const DELIMITER_TAIL = /^(?:(--)|[ \t]*(?:\r*\n|$))/;
@@ -59,19 +67,21 @@ const headLength = (bytes: Bytes): number | undefined => {
 };
 
 /** Headers should be ASCII or UTF-8, but older mailers write them in the character set of the body. */
-const headText = (bytes: Bytes, length: number): string => {
+const headText = (bytes: Bytes, length: number, chosen: string | undefined): string => {
   if (isUtf8(bytes.read(0, length))) return bytes.read(0, length).toString();
   const declared = /charset="?([\w-]+)/i.exec(bytes.read(0, length + 2048).toString("latin1"))?.[1];
-  return decodeText(bytes.read(0, length), declared);
+  return decodeText(bytes.read(0, length), chosen ?? declared);
 };
 
 export const readHead = (bytes: Bytes, walk: Walk): { fields: ReadonlyArray<Header>; length: number } => {
   const found = headLength(bytes);
   const length = found ?? MAX_HEAD;
-  const text = headText(bytes, length);
+  walk.budget.count(20_000 + length * 150);
+  const text = headText(bytes, length, walk.source.charset);
   const fields = rawFields(text.replace(/^\ufeff/, ""));
   // Text that comes with no headers and no blank line before it is still text.
   if (fields.length === 0 && text.trim() !== "" && !STARTS_WITH_FIELD.test(text)) return { fields, length: 0 };
+  walk.headBytesLeft -= length;
   if (found === undefined) walk.warnings.add("The headers are longer than 1 MB and were cut.");
   return { fields, length };
 };
@@ -116,6 +126,9 @@ const readPartAt = (bytes: Bytes, walk: Walk, number: string, depth: number, def
 
 const childNumber = (parent: string, index: number): string => (parent === "" ? `${index}` : `${parent}.${index}`);
 
+export const contentIdOf = (part: Part): string | undefined =>
+  fieldValue(part.fields, "content-id")?.replace(/^<|>$/g, "");
+
 export const isMultipart = (part: Part): boolean => part.type.startsWith("multipart/");
 export const isMessage = (part: Part): boolean => part.type === "message/rfc822" || part.type === "message/global";
 
@@ -127,8 +140,9 @@ export const rootPart = (bytes: Bytes, walk: Walk, container?: Part): Part => {
 
 /** Whether the limits allow reading what is inside `part`. */
 export const mayEnter = (part: Part, walk: Walk): boolean => {
-  if (part.depth <= MAX_DEPTH) return true;
-  walk.warnings.add(`Parts nested more than ${MAX_DEPTH} deep were left out.`);
+  if (part.depth > MAX_DEPTH) walk.warnings.add(`Parts nested more than ${MAX_DEPTH} deep were left out.`);
+  else if (walk.headBytesLeft < 0) walk.warnings.add(TOO_COMPLEX);
+  else return true;
   return false;
 };
 
@@ -139,18 +153,23 @@ interface Delimiter {
   readonly closes: boolean;
 }
 
-const nextDelimiter = (body: Bytes, marker: Buffer, from: number): Delimiter | undefined => {
+const nextDelimiter = (body: Bytes, marker: Buffer, from: number, walk: Walk): Delimiter | undefined => {
   for (let position = from; position < body.size; position += WINDOW) {
     // The margins hold the line break before a marker and the rest of its line.
     const base = Math.max(0, position - 2);
     const window = body.read(base, position + WINDOW + marker.length + 256);
+    walk.budget.count(window.length);
     let at = window.indexOf(marker, position - base);
     for (; at >= 0 && base + at < position + WINDOW; at = window.indexOf(marker, at + marker.length)) {
-      if (base + at > 0 && window[at - 1] !== LF) continue;
+      const startsLine = base + at === 0 || window[at - 1] === LF;
       const after = at + marker.length;
-      const tail = DELIMITER_TAIL.exec(window.toString("latin1", after, after + 256));
+      const tail = startsLine ? DELIMITER_TAIL.exec(window.toString("latin1", after, after + 256)) : null;
       const closes = tail?.[1] !== undefined;
-      if (!tail || (closes && (window[after + 2] ?? LF) > 0x20)) continue;
+      if (!tail || (closes && (window[after + 2] ?? LF) > 0x20)) {
+        if (walk.budget.spend(200)) continue;
+        walk.warnings.add(TOO_COMPLEX);
+        return undefined;
+      }
       const start = Math.max(from, base + at - (window[at - 2] === CR ? 2 : 1));
       return { start, end: base + after + tail[0].length, closes };
     }
@@ -163,7 +182,7 @@ export function* children(parent: Part, walk: Walk): Generator<Part> {
   const { body, depth } = parent;
   const boundary = parent.parameters["boundary"]?.trimEnd();
   const marker = Buffer.from(`--${boundary}`);
-  let delimiter = boundary ? nextDelimiter(body, marker, 0) : undefined;
+  let delimiter = boundary ? nextDelimiter(body, marker, 0, walk) : undefined;
   if (delimiter === undefined) {
     if (body.size > 0) walk.warnings.add("A multipart section lacks its boundary, so it is shown as plain text.");
     yield { ...parent, number: childNumber(parent.number, 1), type: "text/plain" };
@@ -175,10 +194,27 @@ export function* children(parent: Part, walk: Walk): Generator<Part> {
       walk.warnings.add(`The message has more than ${Limits.mimeParts} parts; the rest were left out.`);
       return;
     }
+    if (!mayEnter(parent, walk)) return;
     const start: number = delimiter.end;
-    delimiter = nextDelimiter(body, marker, start);
+    delimiter = nextDelimiter(body, marker, start, walk);
     if (delimiter === undefined) walk.warnings.add("The message lacks its closing boundary and may be cut short.");
     const bytes = slice(body, start, delimiter?.start ?? body.size);
     yield readPartAt(bytes, walk, childNumber(parent.number, index), depth + 1, defaultType);
   }
+}
+
+/** The parts of a multipart/related, led by the one that its `start` names as the root (RFC 2387). */
+export function* rootFirst(parent: Part, walk: Walk): Generator<Part> {
+  let start = parent.parameters["start"]?.trim().replace(/^<|>$/g, "");
+  const before: Array<Part> = [];
+  for (const part of children(parent, walk)) {
+    if (start !== undefined && contentIdOf(part) !== start) {
+      before.push(part);
+      continue;
+    }
+    start = undefined;
+    yield part;
+    yield* before.splice(0);
+  }
+  yield* before;
 }

@@ -1,10 +1,12 @@
 /** The decoded content of one part, whether it lies in the message or in a file of its own. */
 import { decode as decodeBase64 } from "libbase64";
 import { decode as decodeQuotedPrintable } from "libqp";
+import type { Budget } from "./Budget.ts";
 import { decodeText, htmlCharset, widestCharset } from "./Charset.ts";
 import { fieldValue } from "./Headers.ts";
 import { type Bytes, inMemory, type MessageSource } from "./MessageSource.ts";
 import { type Part, rootPart, type Walk } from "./Parts.ts";
+import { isSigned, signedContent } from "./Signed.ts";
 import { TextBuilder } from "./TextBuilder.ts";
 
 export interface Payload {
@@ -18,6 +20,9 @@ export interface Payload {
   readonly open: () => Bytes | Promise<Bytes>;
 }
 
+/** The steps that a byte costs to decode, and to decode and tidy as text. */
+export const DECODING_STEPS = 8;
+const TEXT_STEPS = 30;
 const CHUNK = 48 * 1024;
 const WIDE = /^(?:utf-?(?:16|32)|ucs|unicode)/i;
 const NOT_BASE64 = /[^A-Za-z0-9+/=]+/g;
@@ -88,8 +93,13 @@ export const withBytes = async <A>(opened: Bytes | Promise<Bytes>, use: (bytes: 
 };
 
 /** The first `maxBytes` of the content, and whether there is more. */
-const readPayload = (payload: Payload, maxBytes: number): Promise<{ bytes: Buffer; cut: boolean }> =>
+export const readPayload = (
+  payload: Payload,
+  maxBytes: number,
+  budget: Budget,
+): Promise<{ bytes: Buffer; cut: boolean }> =>
   withBytes(payload.open(), (stored) => {
+    budget.count(Math.min(stored.size, maxBytes) * DECODING_STEPS);
     const bytes = Buffer.allocUnsafe(Math.min(stored.size, maxBytes));
     let length = 0;
     for (const chunk of decodedChunks(stored, payload.encoding)) {
@@ -100,6 +110,14 @@ const readPayload = (payload: Payload, maxBytes: number): Promise<{ bytes: Buffe
     return { bytes: bytes.subarray(0, length), cut: false };
   });
 
+const ALREADY_DECODED = "Mail had already decoded this text, so charset could not be applied to it.";
+
+/** Undefined when nothing names one. */
+export const charsetOf = (part: Part, payload: Payload, { source, warnings }: Walk): string | undefined => {
+  if (payload.charset !== undefined && source.charset !== undefined) warnings.add(ALREADY_DECODED);
+  return payload.charset ?? source.charset ?? (part.parameters["charset"] || undefined);
+};
+
 interface PayloadText {
   readonly text: string;
   readonly charset: string | undefined;
@@ -108,10 +126,11 @@ interface PayloadText {
 }
 
 /** The first `maxBytes` as text with LF line ends. It is decoded some lines at a time, so its bytes are never all held. */
-export const readPayloadText = (part: Part, payload: Payload, maxBytes: number): Promise<PayloadText> =>
+export const readPayloadText = (part: Part, payload: Payload, maxBytes: number, walk: Walk): Promise<PayloadText> =>
   withBytes(payload.open(), (stored) => {
+    walk.budget.count(Math.min(stored.size, maxBytes) * TEXT_STEPS);
     const text = new TextBuilder();
-    let charset = payload.charset ?? part.parameters["charset"];
+    let charset = charsetOf(part, payload, walk);
     const held: Array<Buffer> = [];
     let byteCount = 0;
     let cut = false;
@@ -135,22 +154,43 @@ export const readPayloadText = (part: Part, payload: Payload, maxBytes: number):
   });
 
 /** Exact for content on disk, else worked out from the encoded size. */
-export const decodedSize = async (part: Part, payload: Payload | undefined): Promise<number> => {
+export const decodedSize = async (part: Part, payload: Payload | undefined, budget: Budget): Promise<number> => {
   // A base64 line of 76 characters and its line break holds 57 bytes.
   if (payload === undefined) return Math.round(detachedLength(part) * (part.encoding === "base64" ? 57 / 77 : 1));
   if (!isEncoded(payload)) return payload.storedSize;
   return withBytes(payload.open(), (bytes) => {
+    budget.count(bytes.size * DECODING_STEPS);
     let size = 0;
     for (const chunk of decodedChunks(bytes, payload.encoding)) size += chunk.length;
     return size;
   });
 };
 
+/** The whole content, in memory, within what one message may copy. */
+const copyOf = async (part: Part, payload: Payload, walk: Walk): Promise<Buffer> => {
+  const { bytes, cut } = await readPayload(payload, walk.copyBytesLeft, walk.budget);
+  walk.copyBytesLeft -= bytes.length;
+  if (cut) walk.warnings.add(`The message in part ${part.number} is too large to show in full.`);
+  return bytes;
+};
+
 /** The top part of an attached message. It is read in place unless it is encoded or detached. */
 export const attachedRoot = async (part: Part, payload: Payload, walk: Walk): Promise<Part> => {
   if (!isEncoded(payload) && !isBlank(part.body)) return rootPart(part.body, walk, part);
-  const { bytes, cut } = await readPayload(payload, walk.copyBytesLeft);
-  walk.copyBytesLeft -= bytes.length;
-  if (cut) walk.warnings.add(`The attached message in part ${part.number} is too large to show in full.`);
-  return rootPart(inMemory(bytes), walk, part);
+  return rootPart(inMemory(await copyOf(part, payload, walk)), walk, part);
+};
+
+/** Whether a part is a whole message that S/MIME has signed or encrypted, and not a signed file of its own. */
+export const isSmime = ({ type, fileName }: Part): boolean =>
+  /^application\/(?:x-)?pkcs7-mime$/.test(type)
+    ? !/\.\w+\.p7m$/i.test(fileName ?? "")
+    : fileName?.toLowerCase() === "smime.p7m";
+
+/** The top part of the message inside an S/MIME signature. Undefined when it is encrypted. */
+export const signedRoot = async (part: Part, payload: Payload, walk: Walk): Promise<Part | undefined> => {
+  if (!isSigned((await readPayload(payload, 20, walk.budget)).bytes)) return undefined;
+  walk.budget.count(payload.storedSize * 50);
+  const content = signedContent(await copyOf(part, payload, walk));
+  if (content === undefined) throw new Error("the signature holds no message");
+  return rootPart(inMemory(content), walk, part);
 };

@@ -102,6 +102,7 @@ const decodedFile = (folder: string): DetachedPart | undefined => {
 };
 
 export const emlxSource = (path: string): MessageSource => ({
+  file: path,
   open: () => openMessage(path),
   partial: path.endsWith(".partial.emlx"),
   detached: (part) => {

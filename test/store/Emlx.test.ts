@@ -131,7 +131,7 @@ describe("detached parts", () => {
       textNotOnDisk: true,
       warnings: [expect.stringContaining("on disk")],
     });
-    expect(await readTextStart(source, 9)).toEqual({ text: "", textNotOnDisk: true });
+    expect(await readTextStart(source, 9)).toMatchObject({ text: "", textNotOnDisk: true });
   });
 
   it("shows the plain version when the HTML is not on disk", async () => {

@@ -2,7 +2,8 @@
 import { randomUUID } from "node:crypto";
 import { unescape } from "node:querystring";
 import type { AttachmentInfo } from "../../domain/Content.ts";
-import { type Element, newBudget, visit } from "../html/Elements.ts";
+import { Budget } from "../Budget.ts";
+import { type Element, visit } from "../html/Elements.ts";
 import { type Appearance, appearanceOf, hidesText, PAGE } from "../html/HiddenElements.ts";
 import { htmlToText } from "../html/HtmlText.ts";
 import { stylesheetOf } from "../html/Stylesheet.ts";
@@ -57,8 +58,11 @@ const isPixel = ({ width = "", height = "" }: Attributes) =>
 
 const bare = (address: string) => unescape(address.trim()).replace(/^(?:https?:\/\/|mailto:|tel:)|\/$/gi, "");
 
-export const cleanHtml = (source: string, files: ReadonlyArray<AttachmentInfo> = []): CleanHtml => {
-  const budget = newBudget();
+export const cleanHtml = (
+  source: string,
+  files: ReadonlyArray<AttachmentInfo> = [],
+  budget = new Budget(),
+): CleanHtml => {
   const stylesheet = stylesheetOf(source, budget, true);
   const pictures = new Map<AttachmentInfo, string>();
   const frames: Array<Frame> = [];
@@ -79,7 +83,7 @@ export const cleanHtml = (source: string, files: ReadonlyArray<AttachmentInfo> =
     pending = "";
     const isBlank = text.trim() === "";
     // Past the budget styles are not known, so nothing more is shown.
-    if (appearance.gone || budget.steps < 0 || (hidesText(appearance) && !isBlank)) return;
+    if (appearance.gone || budget.isSpent || (hidesText(appearance) && !isBlank)) return;
     if (!isBlank) label = (label ?? "").slice(0, 2_000) + text;
     write(escapeHtml(text));
   };
@@ -160,10 +164,12 @@ export const cleanHtml = (source: string, files: ReadonlyArray<AttachmentInfo> =
   visit(source, { onopentag: open, onclosetag: close, ontext: (text) => void (pending += text) }, budget, isFull);
   for (let left = frames.length; left >= 0; left--) close();
 
+  // Counted here, but read with a budget of its own: what was written before a cut must still be read.
+  budget.count(withTargets.length * 100);
   return {
     html: html.trim(),
     text: htmlToText(withTargets, new Set()).text,
     pictures: [...pictures].map(([file, contentId]) => ({ ...file, contentId })),
-    isCut: isFull() || budget.steps < 0,
+    isCut: isFull() || budget.isSpent,
   };
 };

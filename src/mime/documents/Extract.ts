@@ -26,13 +26,13 @@ const decoded = async ({ format, bytes, charset }: Job, warnings: Set<string>): 
   const label = marked ?? charset ?? (format === "html" ? htmlCharset(buffer) : undefined);
   const text = decodeText(buffer, label);
   const warning = decodingWarning(text, label);
-  if (warning) warnings.add(`${warning} Pass charset to read it as gb18030, big5 or windows-1252, say.`);
+  if (warning) warnings.add(warning);
   if (text.includes("\0")) warnings.add("The file holds NUL bytes: it is not text, or is UTF-16 that does not say so.");
   return text;
 };
 
 const messageText = async (bytes: Uint8Array, warnings: Set<string>): Promise<string> => {
-  const { readMessage } = await import("../Message.ts");
+  const { readMessage } = await import("../MessageParser.ts");
   const { headerLines } = await import("../Body.ts");
   const { headers, text, attachments, ...message } = await readMessage(fromBytes(bytes));
   for (const warning of message.warnings) warnings.add(warning);

@@ -1,5 +1,6 @@
-/** Streams HTML as elements and text, within a budget of work that no real mail comes near. */
+/** Streams HTML as elements and text, within its message's budget. */
 import { Parser } from "htmlparser2";
+import type { Budget } from "../Budget.ts";
 
 export interface Element {
   readonly name: string;
@@ -10,13 +11,6 @@ export interface Element {
   readonly previous: Element | undefined;
 }
 
-/** Counted in steps, not time, so that the same message always reads the same. */
-export interface Budget {
-  steps: number;
-}
-
-export const newBudget = (): Budget => ({ steps: 50_000_000 });
-
 export interface Visitor {
   readonly onopentag: (name: string, attributes: Element["attributes"]) => void;
   readonly onclosetag: (name: string) => void;
@@ -25,6 +19,8 @@ export interface Visitor {
 }
 
 const SLICE = 1024;
+/** Up to this depth, a tag costs the same however many are open. */
+const SHALLOW = 64;
 
 /** Visits `html` until it ends, `isDone` says so or the budget runs out. */
 export const visit = (html: string, visitor: Visitor, budget: Budget, isDone: () => boolean): void => {
@@ -33,6 +29,7 @@ export const visit = (html: string, visitor: Visitor, budget: Budget, isDone: ()
     ...visitor,
     onopentag: (name, attributes) => {
       depth++;
+      budget.count(2000);
       visitor.onopentag(name, attributes);
     },
     onclosetag: (name) => {
@@ -41,10 +38,11 @@ export const visit = (html: string, visitor: Visitor, budget: Budget, isDone: ()
     },
   });
   for (let at = 0; at < html.length; at += SLICE) {
+    const slice = html.slice(at, at + SLICE);
+    budget.count(slice.length * 40);
     // The parser's cost for each tag grows with the number of open elements.
-    budget.steps -= depth * 48;
-    if (budget.steps < 0 || isDone()) return;
-    parser.write(html.slice(at, at + SLICE));
+    if (!budget.spend(depth > SHALLOW ? depth * slice.split("<").length * 2 : 0) || isDone()) return;
+    parser.write(slice);
   }
   parser.end();
 };

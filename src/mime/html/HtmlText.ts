@@ -1,8 +1,9 @@
 /** HTML as the compact text that a reader sees. Nothing is fetched. */
 import type { Link } from "../../domain/Content.ts";
+import { Budget } from "../Budget.ts";
 import { HIDDEN_WARNING, INVISIBLE_WARNING, withoutInvisible } from "../Invisible.ts";
 import { TOO_MUCH_TEXT } from "../PlainText.ts";
-import { type Element, newBudget, visit } from "./Elements.ts";
+import { type Element, visit } from "./Elements.ts";
 import { makeLayout } from "./Layout.ts";
 import { Lines } from "./Lines.ts";
 import { stylesheetOf } from "./Stylesheet.ts";
@@ -55,8 +56,12 @@ const marked = (text: string, { struck, element }: Frame): string => {
 };
 
 /** Stops soon after `maxChars`. */
-export const htmlToText = (html: string, warnings: Set<string>, maxChars = Infinity): HtmlText => {
-  const budget = newBudget();
+export const htmlToText = (
+  html: string,
+  warnings: Set<string>,
+  maxChars = Infinity,
+  budget = new Budget(),
+): HtmlText => {
   const stylesheet = stylesheetOf(html, budget);
   const lines = new Lines();
   const layout = makeLayout(lines);
@@ -89,7 +94,7 @@ export const htmlToText = (html: string, warnings: Set<string>, maxChars = Infin
     const raw = pending;
     pending = "";
     // Past the budget styles are no longer known, so nothing more is shown.
-    if (budget.steps < 0) return;
+    if (budget.isSpent) return;
     if (hidesText(frame.appearance)) {
       hidText ||= WORD.test(raw);
       if (!frame.appearance.gone && raw.trim() === "") lines.addSpace();
@@ -174,6 +179,6 @@ export const htmlToText = (html: string, warnings: Set<string>, maxChars = Infin
 
   if (hidText) warnings.add(HIDDEN_WARNING);
   if (lines.isFull) warnings.add(TOO_MUCH_TEXT);
-  if (budget.steps < 0) warnings.add("The HTML is too complex to read in full and was cut.");
+  if (budget.isSpent) warnings.add("The HTML is too complex to read in full and was cut.");
   return { text: lines.text(), pictures: [...pictures], links, hidText };
 };

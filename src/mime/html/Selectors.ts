@@ -1,7 +1,8 @@
 /** The CSS selectors that mail uses. One that needs more (hovering, a ticked box, later siblings) matches nothing. */
-import type { Budget, Element } from "./Elements.ts";
+import type { Budget } from "../Budget.ts";
+import type { Element } from "./Elements.ts";
 
-type Test = (element: Element) => boolean;
+type Test = (element: Element, budget: Budget) => boolean;
 
 interface Compound {
   readonly tests: Array<Test>;
@@ -22,8 +23,9 @@ const TOKEN =
   / ?([>+~]) ?| |([.#]?(?:[\w\u0080-\uffff-]|\\.)+|\*)|\[ ?([\w-]+) ?(?:([~|^$*]?=) ?(?:"([^"]*)"|'([^']*)'|([^\] ]*)) ?i? ?)?\]|:(root|link|first-child)\b|:not\(([^()]*)\)/gy;
 
 const attributeTest = (name: string, operator: string | undefined, wanted: string): Test => {
-  return ({ attributes }) => {
+  return ({ attributes }, budget) => {
     const value = Object.hasOwn(attributes, name) ? attributes[name]?.toLowerCase() : undefined;
+    budget.spend((value?.length ?? 0) * 10);
     if (value === undefined || operator === undefined) return value !== undefined;
     if (operator === "~=") return value.split(/\s+/).includes(wanted);
     if (operator === "^=" || operator === "|=") return value.startsWith(wanted);
@@ -35,7 +37,7 @@ const attributeTest = (name: string, operator: string | undefined, wanted: strin
 const nameTest = (token: string): Test => {
   const name = token.slice(1);
   if (token.startsWith(".")) return ({ classes }) => classes.includes(name);
-  if (token.startsWith("#")) return ({ attributes }) => attributes["id"]?.toLowerCase() === name;
+  if (token.startsWith("#")) return attributeTest("id", "=", name);
   return (element) => token === "*" || element.name === token;
 };
 
@@ -43,6 +45,9 @@ const pseudoTest = (name: string): Test => {
   if (name === "first-child") return ({ previous }) => previous === undefined;
   return nameTest(name === "root" ? "html" : "a");
 };
+
+const passes = (tests: ReadonlyArray<Test>, element: Element, budget: Budget): boolean =>
+  budget.spend(tests.length * (20 + element.classes.length * 4)) && tests.every((test) => test(element, budget));
 
 const WEIGHTS: Readonly<Record<string, number>> = { "#": 10_000, ".": 100, "*": 0 };
 
@@ -73,7 +78,7 @@ export const parseSelector = (source: string): Selector | undefined => {
       const inner = parseSelector(negated);
       const tests = inner?.compounds[0]?.tests;
       if (inner?.compounds.length !== 1 || tests === undefined) return undefined;
-      compound.tests.push((element) => !tests.every((test) => test(element)));
+      compound.tests.push((element, budget) => !passes(tests, element, budget));
       specificity += inner.specificity;
     } else {
       compound = { tests: [], combinator: combinator ?? " " };
@@ -87,13 +92,11 @@ export const parseSelector = (source: string): Selector | undefined => {
 
 const matchesFrom = (compounds: Selector["compounds"], index: number, element: Element, budget: Budget): boolean => {
   const compound = compounds[index];
-  if (compound === undefined) return false;
-  budget.steps -= compound.tests.length * (20 + element.classes.length);
-  if (budget.steps < 0 || !compound.tests.every((test) => test(element))) return false;
+  if (compound === undefined || !passes(compound.tests, element, budget)) return false;
   if (index === 0) return true;
   const { combinator } = compound;
   const direction = combinator === "+" || combinator === "~" ? "previous" : "parent";
-  for (let other = element[direction]; other !== undefined && budget.steps >= 0; other = other[direction]) {
+  for (let other = element[direction]; other !== undefined && !budget.isSpent; other = other[direction]) {
     if (matchesFrom(compounds, index - 1, other, budget)) return true;
     if (combinator === ">" || combinator === "+") break;
   }

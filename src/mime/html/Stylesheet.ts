@@ -1,5 +1,6 @@
 /** The cascade, for the few CSS properties that decide whether text is seen and where lines break. */
-import { type Budget, type Element, visit } from "./Elements.ts";
+import type { Budget } from "../Budget.ts";
+import { type Element, visit } from "./Elements.ts";
 import { matches, parseSelector, type Selector } from "./Selectors.ts";
 
 export type Style = ReadonlyMap<string, string>;
@@ -82,8 +83,7 @@ const addRules = (rules: Array<Rule>, css: string, sheetReach: Reach, budget: Bu
   // The end of a sheet closes whatever is open.
   for (const { 0: token, index } of `${css}}`.matchAll(STRUCTURE)) {
     if (token.length > 1) continue;
-    if (budget.steps < 0) return;
-    budget.steps -= 100;
+    if (!budget.spend(1000)) return;
     const text = css.slice(from, index);
     from = index + 1;
     if (token === "{") {
@@ -96,7 +96,7 @@ const addRules = (rules: Array<Rule>, css: string, sheetReach: Reach, budget: Bu
     if (block === undefined || block.reach === "never" || block.prelude.startsWith("@")) continue;
     const declarations = parseDeclarations(text, wanted).filter((found) => block.reach === "always" || reveals(found));
     for (const source of declarations.length > 0 ? block.prelude.split(",") : []) {
-      if ((budget.steps -= 500 + source.length * 10) < 0) return;
+      if (!budget.spend(4000 + source.length * 100)) return;
       const selector = parseSelector(source);
       if (selector) rules.push({ selector, declarations, order: rules.length });
     }
@@ -175,10 +175,10 @@ export const stylesheetOf = (html: string, budget: Budget, everyProperty = false
     if (rules.length === 0) return found;
     const id = element.attributes["id"]?.toLowerCase() ?? "";
     for (const key of ["*", element.name, `#${id}`, ...element.classes.map((name) => `.${name}`)]) {
-      if (budget.steps < 0) break;
+      if (budget.isSpent) break;
       for (const rule of byKey.get(key) ?? []) if (matches(rule.selector, element, budget)) found.push(rule);
     }
-    budget.steps -= found.length * 100;
+    budget.spend(found.length * 200);
     return found.sort((a, b) => a.selector.specificity - b.selector.specificity || a.order - b.order);
   };
 
@@ -191,14 +191,16 @@ export const stylesheetOf = (html: string, budget: Budget, everyProperty = false
     const key = `${matched.map(({ order }) => order).join()}|${inline}`;
     let style = known.get(key);
     if (style === undefined) {
-      for (const { declarations } of matched) budget.steps -= declarations.length * 10;
-      if (budget.steps < 0) return NO_STYLE;
+      for (const { declarations } of matched) budget.spend(declarations.length * 100);
+      if (budget.isSpent) return NO_STYLE;
       style = cascade([
         ...matched.flatMap((rule) => rule.declarations),
         ...parseDeclarations(normalized(inline), wanted),
       ]);
       if (known.size < 1000) known.set(key, style);
     }
+    // Its reader looks through every property, and a rule can give thousands to each element.
+    budget.spend(Math.max(0, style.size - 20) * 30);
     return style;
   };
 

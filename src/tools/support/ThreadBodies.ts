@@ -7,7 +7,6 @@ import { callStartedAt } from "../../domain/Call.ts";
 import { Limits } from "../../domain/Limits.ts";
 import type { Message } from "../../domain/Mail.ts";
 import { page } from "../../mime/Paging.ts";
-import { newTextOf } from "../../mime/Quotes.ts";
 
 /** So much of each body is compared; what is new is at its top. */
 const COMPARED_CHARACTERS = 500_000;
@@ -45,7 +44,8 @@ export const threadBodies = Effect.fnUntraced(function* (oldestFirst: ReadonlyAr
     });
     bodies.unshift(body);
   }
-  const added = newTextOf(bodies.map(({ text }) => text));
+  const { readNewText } = yield* Effect.promise(() => import("../../mime/Message.ts"));
+  const added = yield* Effect.promise(() => readNewText(bodies.map(({ text }) => text)));
   return bodies.map((body, at): ThreadBody => {
     const { text, nextOffset } = page(added[at] ?? "", 0, SHOWN_CHARACTERS);
     const isCut = nextOffset !== undefined || (!body.whole && body.text !== "");

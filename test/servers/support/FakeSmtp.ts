@@ -91,7 +91,12 @@ export const startFakeSmtp = async (options: { readonly pipelining?: boolean; re
     const connection = connections().at(-1)!;
     const [greet, handle] = [connection.connectionReady.bind(connection), connection._onCommand.bind(connection)];
     connection._onCommand = (line, done) =>
-      at(connection, line.toString().split(" ")[0]!, () => handle(line, done), () => (connection.send(451, "Try again later"), done?.()));
+      at(
+        connection,
+        line.toString().split(" ")[0]!,
+        () => handle(line, done),
+        () => (connection.send(451, "Try again later"), done?.()),
+      );
     // It would wait 100 ms before its greeting, to catch clients that talk too soon.
     connection.connectionReady = () => {};
     setImmediate(() => at(connection, "CONNECT", greet, () => connection.send(421, "Try again later")));
