@@ -8,6 +8,7 @@ export {
   Settings,
   type SettingsValues,
 } from "./domain/Settings.ts";
+export { Confirmation, type Consent, type SendToConfirm } from "./domain/Confirmation.ts";
 export { Progress } from "./domain/Progress.ts";
 
 export {
@@ -83,5 +84,7 @@ export { mailRecheckPermissions } from "./tools/catalog/MailRecheckPermissions.t
 export { mailReplyLatestInThread } from "./tools/catalog/MailReplyLatestInThread.ts";
 export { mailReplyMessage } from "./tools/catalog/MailReplyMessage.ts";
 export { mailSearchMessages } from "./tools/catalog/MailSearchMessages.ts";
+export { mailSendDraft } from "./tools/catalog/MailSendDraft.ts";
 export { mailSendMessage } from "./tools/catalog/MailSendMessage.ts";
 export { mailUndo } from "./tools/catalog/MailUndo.ts";
+export { mailUpdateDraft } from "./tools/catalog/MailUpdateDraft.ts";

@@ -50,7 +50,7 @@ export interface MailReading {
     attachment: AttachmentInfo,
   ) => Effect.Effect<string, AccessError | MessageNotFound, Scope.Scope>;
   /** The signature that Mail has selected for the account. */
-  readonly signature?: (account: Account) => Effect.Effect<SelectedSignature>;
+  readonly signature?: ((account: Account) => Effect.Effect<SelectedSignature>) | undefined;
 }
 
 /** A saved draft, followed through the new ids that Mail gives it. */
@@ -103,7 +103,9 @@ export interface MailChanging {
   /** Closes the message and removes its saved copy, as far as Mail allows. */
   readonly discard: (permit: Permit, prepared: Prepared) => Effect.Effect<void, AccessError>;
   /** Takes hold of a draft, after saving what its open window holds. */
-  readonly holdDraft?: (permit: Permit, draft: MessageRef) => Effect.Effect<HeldDraft, AccessError | MessageNotFound>;
+  readonly holdDraft?:
+    | ((permit: Permit, draft: MessageRef) => Effect.Effect<HeldDraft, AccessError | MessageNotFound>)
+    | undefined;
   /** What waits in the Outbox; undefined when Mail is not running, since asking would launch it. */
   readonly outbox: Effect.Effect<ReadonlyArray<Queued> | undefined, AccessError>;
 }

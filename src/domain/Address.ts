@@ -63,3 +63,6 @@ export const formatAddress = ({ name, address }: Address): string => {
 
 /** The form in which addresses are compared. */
 export const addressKey = (address: string): string => address.trim().toLowerCase();
+
+export const keysOf = (addresses: ReadonlyArray<Address>): ReadonlyArray<string> =>
+  addresses.map(({ address }) => addressKey(address));

@@ -106,7 +106,7 @@ export class UnknownTool extends Data.TaggedError("UnknownTool")<WithCandidates>
 export class NativeError extends Data.TaggedError("NativeError")<Cause & { readonly errorNumber?: number }> {}
 
 /** The journal cannot be opened or written, so nothing may be changed or sent. */
-export class JournalUnavailable extends Data.TaggedError("JournalUnavailable")<Cause> {}
+export class JournalUnavailable extends Data.TaggedError("JournalUnavailable")<Cause & { readonly cause?: unknown }> {}
 
 /** No such operation or plan in the journal. */
 export class OperationNotFound extends Data.TaggedError("OperationNotFound")<Cause> {}

@@ -50,6 +50,8 @@ export interface MessageRef {
   readonly headerId: string | undefined;
   /** Only the address counts. Without it, the reference fits anybody's mail of that time and subject. */
   readonly sender?: Address | undefined;
+  /** The id of a draft that only its server has. Its `number` is 0 until Mail has it too. */
+  readonly lastingId?: string;
 }
 
 export interface MessageState {

@@ -14,7 +14,8 @@ import { subjectKey } from "./Subject.ts";
 const digest = (text: string) =>
   createHash("sha256").update(text).digest().readUIntBE(0, 5).toString(32).padStart(8, "0");
 
-export const messageIdOf = ({ mailbox, number, receivedAt, subject, sender }: MessageRef): string => {
+export const messageIdOf = ({ mailbox, number, receivedAt, subject, sender, lastingId }: MessageRef): string => {
+  if (lastingId !== undefined) return lastingId;
   const key = mailboxKey(mailbox);
   const from = senderKey(sender?.address ?? "");
   // Without a sender, the check is the one in the ids of release 0.1, which callers may still hold.

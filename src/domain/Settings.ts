@@ -11,6 +11,8 @@ export type ReplyRule = (typeof REPLY_RULES)[number];
 export const TRANSPORTS = ["stdio", "streamable-http"] as const;
 export type Transport = (typeof TRANSPORTS)[number];
 
+export const DEFAULT_TIMEOUT_SECONDS = 120;
+
 /** A connected account, as `servers.json` holds it. */
 export interface ServerAccount {
   /** The name, address or id of one of Mail's accounts. */
@@ -28,6 +30,8 @@ export interface ServerAccount {
 export interface SettingsValues {
   readonly safetyProfile: SafetyProfile;
   readonly replies: ReplyRule;
+  /** Ask the user before each send that the policy allows. */
+  readonly confirmSends?: boolean | undefined;
   readonly visibleDrafts: boolean;
   /** The one folder that files may be attached from or saved to. */
   readonly attachmentRoot: string | undefined;
@@ -64,9 +68,10 @@ export const withDefaults = (home: string, given: GivenSettings): SettingsValues
   return {
     safetyProfile: given.safetyProfile ?? "safe_manage",
     replies: given.replies ?? "send",
+    confirmSends: given.confirmSends ?? false,
     visibleDrafts: given.visibleDrafts ?? true,
     attachmentRoot: given.attachmentRoot,
-    scriptTimeoutSeconds: given.scriptTimeoutSeconds ?? 120,
+    scriptTimeoutSeconds: given.scriptTimeoutSeconds ?? DEFAULT_TIMEOUT_SECONDS,
     defaultSearchLimit: given.defaultSearchLimit ?? 10,
     accounts: given.accounts,
     library,

@@ -1,8 +1,12 @@
 /**
  * The journal's tables. Every later release must read what this one wrote: a change to a table, a JSON column or the
- * recipe of a send key needs a new version and a migration. Times are Unix milliseconds unless a message's own.
+ * recipe of a send key needs a new version and a migration. An addition that earlier releases can ignore does not, so
+ * that they may share the file. Times are Unix milliseconds unless a message's own.
  */
 export const FORMAT_VERSION = 1;
+
+/** Thrown inside a transaction when the journal is not in a state to go on. */
+export class JournalFault extends Error {}
 
 export const TABLES = `
 CREATE TABLE operations (
@@ -52,4 +56,14 @@ CREATE INDEX items_by_number ON items (number);
 CREATE INDEX items_by_step ON items (step);
 
 PRAGMA user_version = ${FORMAT_VERSION};
+`;
+
+/** Made when a journal is opened, since one of this format may lack them. */
+export const ADDED_TABLES = `
+CREATE TABLE IF NOT EXISTS drafts (
+  id         TEXT PRIMARY KEY,
+  account    TEXT NOT NULL,                 -- its id, in lower case
+  seen_at    INTEGER NOT NULL,
+  marks      TEXT NOT NULL                  -- JSON: what the draft was last seen with, to know it again
+) STRICT;
 `;

@@ -1,20 +1,25 @@
 /** What became of each outgoing message, and the keys by which a repeat is recognised. No body is kept. */
 import * as Schema from "effect/Schema";
 import type { Database, Parameter } from "../platform/Sqlite.ts";
+import { JournalFault } from "./Format.ts";
 
-const Envelope = Schema.Struct({
+const SendRecord = Schema.Struct({
   from: Schema.String,
   /** To and Cc, which a copy in Sent always shows. */
   recipients: Schema.Array(Schema.String),
   subject: Schema.String,
+  /** The id of the connected account whose server it went to. Left out when it went through Mail. */
+  server: Schema.optionalKey(Schema.String),
+  /** The Message-ID that it left with, where the route chose one. */
+  headerId: Schema.optionalKey(Schema.String),
 });
-export type Envelope = typeof Envelope.Type;
+export type SendRecord = typeof SendRecord.Type;
 
 const Send = Schema.Struct({
   operation: Schema.String,
-  /** `unknown` is written before the sending script starts, so it is also what a crash leaves. */
+  /** `unknown` is written before the route is told to send, so it is also what a crash leaves. */
   state: Schema.Literals(["preparing", "draft", "not_sent", "unknown", "queued", "sent"]),
-  envelope: Schema.NullOr(Schema.fromJsonString(Envelope)),
+  envelope: Schema.NullOr(Schema.fromJsonString(SendRecord)),
   created_at: Schema.Int,
   sending_at: Schema.NullOr(Schema.Int),
   ended_at: Schema.NullOr(Schema.Int),
@@ -53,7 +58,7 @@ export const addSend = (database: Database, operation: string): void =>
 export const beginSending = (
   database: Database,
   operation: string,
-  envelope: Envelope,
+  envelope: SendRecord,
   keys: ReadonlyArray<string>,
   now: number,
 ): void => {
@@ -62,7 +67,7 @@ export const beginSending = (
       "UPDATE sends SET state = 'unknown', envelope = ?, sending_at = ? WHERE operation = ? AND state = 'preparing'",
     )
     .run(JSON.stringify(envelope), now, operation);
-  if (changes === 0) throw new Error("another server has recorded this message as not sent");
+  if (changes === 0) throw new JournalFault("another server has recorded this message as not sent");
   const insert = database.prepare("INSERT OR IGNORE INTO send_keys (key, operation) VALUES (?, ?)");
   for (const key of keys) insert.run(key, operation);
 };

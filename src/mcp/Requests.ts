@@ -6,7 +6,7 @@ import * as Result from "effect/Result";
 import type * as Scope from "effect/Scope";
 import { describeCause } from "../domain/Errors.ts";
 import { Progress } from "../domain/Progress.ts";
-import { recordAnswered } from "../operations/sending/Dispatch.ts";
+import { recordAnswered } from "../operations/sending/Answered.ts";
 import { catalog, type MailServices } from "../tools/Catalog.ts";
 import { splitPicture } from "../tools/support/Picture.ts";
 import { prompts, renderPrompt } from "../tools/support/Prompts.ts";

@@ -5,14 +5,12 @@ import { InvalidInput } from "../domain/Errors.ts";
 import { itemsIn, tallyOf } from "../journal/Items.ts";
 import { transact } from "../journal/Journal.ts";
 import { findOperation, listOperations, type Operation } from "../journal/Operations.ts";
+import { isAnyonePreparing } from "../journal/PreparingLock.ts";
 import { findSend, moveSend, type Send } from "../journal/Sends.ts";
 import type { Database } from "../platform/Sqlite.ts";
 import { relocates } from "../journal/Codec.ts";
-import { exclusivelyWithin } from "./Lock.ts";
 import { settleSends } from "./sending/ReconcileSends.ts";
 import { visibleAccounts, visibleOperation } from "./VisibleOperations.ts";
-
-const LOCK_MILLIS = 2_000;
 
 export const STATUSES = [
   "sent",
@@ -31,9 +29,9 @@ interface Standing {
   readonly note: string | null;
 }
 
-const standingOfSend = ({ state }: Send, whenUnknown: string): Standing =>
+const standingOfSend = ({ state }: Send, whenUnknown: string | undefined): Standing =>
   state === "preparing"
-    ? { status: "unknown", note: "A server may still be working on it." }
+    ? { status: "unknown", note: "A server may still be working on it, or be waiting for the user's answer." }
     : { status: state, note: (state === "unknown" && whenUnknown) || null };
 
 const labelsLeftBy = (database: Database, id: string) => itemsIn(database, id, ["halfway"]).filter(relocates).length;
@@ -71,15 +69,14 @@ const standingOfChange = (database: Database, { id, undoes }: Operation): Standi
   return { status: tally("started", "unconfirmed") > 0 ? "unknown" : "failed", note };
 };
 
-/** Whoever prepares a message holds the lock. With the lock in hand, one that is still being prepared was abandoned. */
+/** A message that is still being prepared when no server is preparing any was abandoned. */
 const closeAbandoned = Effect.fnUntraced(function* (sends: ReadonlyArray<Send>) {
   const preparing = sends.filter(({ state }) => state === "preparing");
-  if (preparing.length === 0) return;
+  if (preparing.length === 0 || (yield* isAnyonePreparing)) return;
   const now = yield* Clock.currentTimeMillis;
-  const close = transact((database) => {
+  yield* transact((database) => {
     for (const { operation } of preparing) moveSend(database, operation, ["preparing"], "not_sent", now);
   });
-  yield* Effect.catchTag(exclusivelyWithin(LOCK_MILLIS, close), "MailUnavailable", () => Effect.void);
 });
 
 const page = Effect.fnUntraced(function* (cursor: string | undefined, limit: number) {
@@ -108,7 +105,10 @@ export const history = Effect.fn("History.history")(function* (request: {
   const entries = yield* transact((database) =>
     operations.map((operation) => {
       const send = findSend(database, operation.id);
-      return { operation, ...(send ? standingOfSend(send, whenUnknown) : standingOfChange(database, operation)) };
+      return {
+        operation,
+        ...(send ? standingOfSend(send, whenUnknown.get(operation.id)) : standingOfChange(database, operation)),
+      };
     }),
   );
   return { entries, nextCursor: found.length > limit ? operations.at(-1)?.id : undefined };

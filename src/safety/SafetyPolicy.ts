@@ -27,7 +27,7 @@ export interface ProposedChanges {
   readonly changes: ReadonlyArray<{ readonly message: MessageRef; readonly change: Change }>;
 }
 
-/** A message that is ready to leave. Sender, recipients and subject are what Mail holds, not what was asked for. */
+/** A message that is ready to leave. Sender, recipients and subject are what it really holds, not what was asked for. */
 export interface ProposedSend extends Recipients {
   readonly action: "send" | "reply" | "forward";
   readonly from: Address;
@@ -53,7 +53,7 @@ export interface SafetyPolicyShape {
   readonly admit: (action: Action) => Effect.Effect<void, SafetyPolicyBlock>;
   /** Asked once for each call that marks, flags, moves, deletes or undoes, before anything changes. */
   readonly reviewChanges: (proposed: ProposedChanges) => Effect.Effect<void, SafetyPolicyBlock>;
-  /** Asked while the message is open in Mail and other scripts wait. A block discards the message. */
+  /** Asked when the message is ready. It may take minutes, and other changes go on. A block discards the message. */
   readonly reviewSend: (proposed: ProposedSend) => Effect.Effect<Verdict, SafetyPolicyBlock>;
 }
 

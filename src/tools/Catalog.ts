@@ -24,8 +24,10 @@ import { mailRecheckPermissions } from "./catalog/MailRecheckPermissions.ts";
 import { mailReplyLatestInThread } from "./catalog/MailReplyLatestInThread.ts";
 import { mailReplyMessage } from "./catalog/MailReplyMessage.ts";
 import { mailSearchMessages } from "./catalog/MailSearchMessages.ts";
+import { mailSendDraft } from "./catalog/MailSendDraft.ts";
 import { mailSendMessage } from "./catalog/MailSendMessage.ts";
 import { mailUndo } from "./catalog/MailUndo.ts";
+import { mailUpdateDraft } from "./catalog/MailUpdateDraft.ts";
 import { searchToolsIn } from "./catalog/SearchTools.ts";
 import type { Tool, ToolInfo } from "./support/Tool.ts";
 
@@ -44,7 +46,9 @@ const mailTools = [
   mailGetThread,
   mailGetAttachment,
   mailComposeDraft,
+  mailUpdateDraft,
   mailSendMessage,
+  mailSendDraft,
   mailReplyMessage,
   mailReplyLatestInThread,
   mailForwardMessage,

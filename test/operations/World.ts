@@ -88,6 +88,7 @@ export const startServer = (library: string, time: { now: number }, options: Ser
   const journal = Layer.effect(
     Journal.Journal,
     Effect.map(Journal.make, (real) => ({
+      ...real,
       transact: (work) =>
         at(
           "journal",
@@ -98,7 +99,7 @@ export const startServer = (library: string, time: { now: number }, options: Ser
   );
   const bridge = Layer.effect(
     MailBridge,
-    Effect.map(MailBridge, (real) => ({ ...real, ...options.bridge?.(real) })),
+    Effect.map(MailBridge, (real) => (options.bridge ? { ...real, ...options.bridge(real) } : real)),
   ).pipe(Layer.provide(bridgeOver(osascript)));
   const policy = options.policy ? Layer.succeed(SafetyPolicy.SafetyPolicy, options.policy) : SafetyPolicy.layer;
   const runtime = ManagedRuntime.make(

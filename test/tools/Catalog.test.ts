@@ -5,14 +5,14 @@ import { catalog, searchTools } from "../../src/tools/Catalog.ts";
 import { toolsPage } from "./ToolsPage.ts";
 
 describe("the catalog", () => {
-  it("fits the names, descriptions and input schemas of 25 tools in 24,000 characters", () => {
-    expect(new Set(catalog.map(({ name }) => name)).size).toBe(25);
+  it("fits the names, descriptions and input schemas of 27 tools in 27,000 characters", () => {
+    expect(new Set(catalog.map(({ name }) => name)).size).toBe(27);
     const listed = catalog.map(({ name, description, inputSchema }) => ({
       name,
       description,
       inputSchema: inputSchema(),
     }));
-    expect(JSON.stringify(listed).length).toBeLessThanOrEqual(24_000);
+    expect(JSON.stringify(listed).length).toBeLessThanOrEqual(27_000);
   });
 
   it("is what docs/tools.md says; `npx vitest run Catalog -u` rewrites the page", async () => {
@@ -43,6 +43,8 @@ describe("the catalog", () => {
     ["reply", "mail_reply_message"],
     ["回复这封邮件", "mail_reply_message"],
     ["转发", "mail_forward_message"],
+    ["send the draft", "mail_send_draft"],
+    ["add a cc to the draft", "mail_update_draft"],
     ["write a draft", "mail_compose_draft"],
     ["deleting a message", "mail_delete_message"],
     ["删除邮件", "mail_delete_message"],

@@ -12,7 +12,7 @@ import { reportProgress } from "../../domain/Progress.ts";
 import { type Item, itemsIn, nextStep, putItems, type Step, tallyOf } from "../../journal/Items.ts";
 import { transact } from "../../journal/Journal.ts";
 import type { Operation } from "../../journal/Operations.ts";
-import { ACCESS_ERRORS } from "../Consequence.ts";
+import { ACCESS_ERRORS } from "../../domain/Consequence.ts";
 import type { Gate } from "../Gate.ts";
 import { exclusivelyWithin } from "../Lock.ts";
 import { settleItems, withPresentStates } from "./ReconcileChanges.ts";

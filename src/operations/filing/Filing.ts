@@ -7,7 +7,7 @@ import { messageIdOf } from "../../domain/MessageId.ts";
 import { type Item, putItems, type Step } from "../../journal/Items.ts";
 import { transact } from "../../journal/Journal.ts";
 import { addOperation, addPlan, type NewOperation } from "../../journal/Operations.ts";
-import { withConsequence } from "../Consequence.ts";
+import { withConsequence } from "../../domain/Consequence.ts";
 import type { Gate } from "../Gate.ts";
 import type { Run } from "./Batches.ts";
 import { changeOf, locate, refOf, stateOf } from "../../journal/Codec.ts";

@@ -1,23 +1,34 @@
-/** Chooses the address that a message leaves from. */
+/** Chooses the address that a message leaves from, and with it the route. */
 import * as Effect from "effect/Effect";
-import { addressKey, parseAddressList } from "../../domain/Address.ts";
+import * as Option from "effect/Option";
+import type { Sender } from "../../bridge/routes/Routes.ts";
+import { type Address, addressKey, parseAddressList } from "../../domain/Address.ts";
 import type { Identity } from "../../domain/Changes.ts";
 import type { MessageHeaders } from "../../domain/Content.ts";
 import { AccountNotFound } from "../../domain/Errors.ts";
 import type { Account, Directory, Message } from "../../domain/Mail.ts";
-import { nameKey, resolveAccount } from "../../domain/Names.ts";
+import { nameKey, ownAddresses, resolveAccount } from "../../domain/Names.ts";
 import { Settings } from "../../domain/Settings.ts";
+import type { Gate } from "../Gate.ts";
+import type { Departure } from "./Outgoing.ts";
 
-const sendersOf = (accounts: ReadonlyArray<Account>): ReadonlyArray<Identity> =>
+export interface Original {
+  readonly message: Message;
+  readonly headers: MessageHeaders | undefined;
+}
+
+const identitiesOf = (accounts: ReadonlyArray<Account>): ReadonlyArray<Identity> =>
   accounts.flatMap((account) => account.addresses.map((address) => ({ account, address })));
 
 /** The first of the addresses that one of the accounts has. */
-export const senderAmong = (
+export const identityAmong = (
   accounts: ReadonlyArray<Account>,
   addresses: ReadonlyArray<string>,
 ): Identity | undefined => {
-  const senders = sendersOf(accounts);
-  return addresses.flatMap((wanted) => senders.filter(({ address }) => addressKey(address) === addressKey(wanted)))[0];
+  const identities = identitiesOf(accounts);
+  return addresses.flatMap((wanted) =>
+    identities.filter(({ address }) => addressKey(address) === addressKey(wanted)),
+  )[0];
 };
 
 /** The addresses at which a message may have reached the user, the most telling first. */
@@ -27,13 +38,13 @@ const writtenTo = ({ sender, to, cc }: Message, headers: MessageHeaders | undefi
 ];
 
 const cannotSend = (message: string, directory: Directory) =>
-  new AccountNotFound({ message, candidates: sendersOf(directory.accounts).map(({ address }) => address) });
+  new AccountNotFound({ message, candidates: identitiesOf(directory.accounts).map(({ address }) => address) });
 
 /** Undefined leaves the choice to Mail, which is safe only while no account is hidden. */
-export const chooseSender = Effect.fnUntraced(function* (
+const chooseIdentity = Effect.fnUntraced(function* (
   directory: Directory,
   fromAccount: string | undefined,
-  original?: { readonly message: Message; readonly headers: MessageHeaders | undefined },
+  original: Original | undefined,
 ) {
   const addressed = original ? writtenTo(original.message, original.headers) : [];
   if (fromAccount !== undefined) {
@@ -41,13 +52,56 @@ export const chooseSender = Effect.fnUntraced(function* (
     const [only, ...more] = parseAddressList(fromAccount) ?? [];
     const name = only !== undefined && more.length === 0 ? only.address : fromAccount;
     const account = yield* resolveAccount(directory.accounts, name);
-    const sender = senderAmong([account], [nameKey(name), ...addressed, ...account.addresses]);
-    return sender ?? (yield* cannotSend(`The account "${account.name}" has no address to send from.`, directory));
+    const identity = identityAmong([account], [nameKey(name), ...addressed, ...account.addresses]);
+    return identity ?? (yield* cannotSend(`The account "${account.name}" has no address to send from.`, directory));
   }
   const home = directory.accounts.filter(
     ({ id }) => id.toLowerCase() === original?.message.mailbox.account.id.toLowerCase(),
   );
-  const natural = senderAmong(home, addressed) ?? senderAmong(directory.accounts, addressed) ?? sendersOf(home)[0];
+  const natural =
+    identityAmong(home, addressed) ?? identityAmong(directory.accounts, addressed) ?? identitiesOf(home)[0];
   if (natural !== undefined || (yield* Settings).accounts === undefined) return natural;
-  return sendersOf(directory.accounts)[0] ?? (yield* cannotSend("No account has an address to send from.", directory));
+  return (
+    identitiesOf(directory.accounts)[0] ?? (yield* cannotSend("No account has an address to send from.", directory))
+  );
+});
+
+/** The directory that says who the user is. Mail is asked only if the message will not leave by a connected account. */
+export const identitiesFor = Effect.fnUntraced(function* (gate: Gate, fromAccount?: string, original?: Original) {
+  const connected = yield* gate.connectedIdentities;
+  if (connected !== undefined) {
+    // A name that the store does not know may still be one that Mail knows.
+    const chosen = Option.getOrNull(yield* Effect.option(chooseIdentity(connected, fromAccount, original)));
+    // Mail's own choice for new mail is its first account.
+    const identity = chosen === null ? undefined : (chosen ?? identitiesOf(connected.accounts)[0]);
+    const sender = yield* gate.senderFor(identity?.account);
+    if (sender.route === "server") return { directory: connected, fallback: identity };
+  }
+  return { directory: yield* (yield* gate.senderFor(undefined)).identities, fallback: undefined };
+});
+
+export const departureFrom = Effect.fnUntraced(function* (
+  gate: Gate,
+  { directory, fallback }: Effect.Success<ReturnType<typeof identitiesFor>>,
+  fromAccount: string | undefined,
+  original?: Original,
+) {
+  const identity = (yield* chooseIdentity(directory, fromAccount, original)) ?? fallback;
+  const sender = yield* gate.senderFor(identity?.account);
+  return { identity, sender, directory, own: ownAddresses(directory) } satisfies Departure;
+});
+
+export const chooseDeparture = (gate: Gate, fromAccount: string | undefined, original?: Original) =>
+  Effect.flatMap(identitiesFor(gate, fromAccount, original), (known) =>
+    departureFrom(gate, known, fromAccount, original),
+  );
+
+/** A draft leaves from the address that it holds, which must be one of its account's. */
+export const departureOfDraft = Effect.fnUntraced(function* (sender: Sender, { id }: Account, from: Address) {
+  const directory = yield* sender.identities;
+  const home = directory.accounts.filter((account) => account.id.toLowerCase() === id.toLowerCase());
+  // Mail can send from any account, wherever the draft lies. A server sends only for its own.
+  const identity = identityAmong(sender.route === "mail" ? [...home, ...directory.accounts] : home, [from.address]);
+  if (identity !== undefined) return { identity, sender, directory, own: ownAddresses(directory) } satisfies Departure;
+  return yield* cannotSend("The draft is from an address that its account cannot send from.", directory);
 });

@@ -2,14 +2,14 @@
 import * as Clock from "effect/Clock";
 import * as Effect from "effect/Effect";
 import { MailBridge } from "../../bridge/MailBridge.ts";
-import { addressKey } from "../../domain/Address.ts";
-import type { Queued } from "../../domain/Changes.ts";
-import { Limits } from "../../domain/Limits.ts";
+import type { Trace } from "../../bridge/routes/Routes.ts";
+import { addressKey, keysOf } from "../../domain/Address.ts";
+import { groupBy } from "../../domain/Groups.ts";
 import { ownAddresses } from "../../domain/Names.ts";
 import { subjectKey } from "../../domain/Subject.ts";
 import { transact } from "../../journal/Journal.ts";
-import { type Envelope, moveSend, type Send, sendsOpenSince } from "../../journal/Sends.ts";
-import { keysOf } from "./Mismatch.ts";
+import { moveSend, type Send, type SendRecord, sendsOpenSince } from "../../journal/Sends.ts";
+import { lookAlongRoute } from "../Gate.ts";
 
 /** A copy carries a server's time in whole seconds, so it can look a little older than its send. */
 const EARLY_MILLIS = 5_000;
@@ -18,11 +18,10 @@ const LATE_MILLIS = 3_600_000;
 /** Mail may still be stuck on the very send in question, and the caller needs an answer all the same. */
 const LOOK_MILLIS = 10_000;
 
-export const isOpen = ({ state }: Send): boolean => state === "unknown" || state === "queued";
+const isOpen = ({ state }: Send): boolean => state === "unknown" || state === "queued";
 
-type Seen = Pick<Queued, "from" | "to" | "cc" | "subject" | "sentAt">;
-
-const shows = (seen: Seen, { from, recipients, subject }: Envelope, own: ReadonlySet<string>): boolean => {
+const shows = (seen: Trace, { from, recipients, subject, headerId }: SendRecord, own: ReadonlySet<string>): boolean => {
+  if (seen.headerId !== undefined && headerId !== undefined) return seen.headerId === headerId;
   const found = keysOf([...seen.to, ...seen.cc]);
   return (
     addressKey(seen.from.address) === from &&
@@ -33,10 +32,10 @@ const shows = (seen: Seen, { from, recipients, subject }: Envelope, own: Readonl
 };
 
 /** The operations that get a message of their own. Earlier ones choose first, and each takes the oldest that fits. */
-const matched = (sends: ReadonlyArray<Send>, seen: ReadonlyArray<Seen>, own: ReadonlySet<string>): Set<string> => {
+const matched = (sends: ReadonlyArray<Send>, seen: ReadonlyArray<Trace>, own: ReadonlySet<string>): Set<string> => {
   const free = seen.toSorted((a, b) => a.sentAt - b.sentAt);
   const takesOne = ({ envelope, created_at }: Send) => {
-    const isInTime = ({ sentAt }: Seen) => sentAt === 0 || sentAt * 1000 >= created_at - EARLY_MILLIS;
+    const isInTime = ({ sentAt }: Trace) => sentAt === 0 || sentAt * 1000 >= created_at - EARLY_MILLIS;
     const index = free.findIndex((one) => envelope !== null && isInTime(one) && shows(one, envelope, own));
     return index >= 0 && free.splice(index, 1).length > 0;
   };
@@ -45,51 +44,33 @@ const matched = (sends: ReadonlyArray<Send>, seen: ReadonlyArray<Seen>, own: Rea
 
 const earliest = (sends: ReadonlyArray<Send>) => Math.min(...sends.map(({ created_at }) => created_at)) - EARLY_MILLIS;
 
-/** Undefined when Mail could not be asked in time; the send then stays open, and the caller says so. */
-const look = <A, E, R>(effect: Effect.Effect<A, E, R>) =>
+/** Undefined when the answer did not come in time; the send then stays open, and the caller says so. */
+const look = <A, E extends { readonly _tag: string }, R>(effect: Effect.Effect<A, E, R>) =>
   effect.pipe(
     Effect.timeout(LOOK_MILLIS),
-    Effect.orElseSucceed(() => undefined),
+    Effect.catch(({ _tag }) =>
+      Effect.as(Effect.logDebug(`An open send could not be looked for (${_tag}).`), undefined),
+    ),
   );
 
-const copiesInSent = Effect.fnUntraced(function* (since: number) {
-  const bridge = yield* MailBridge;
-  const directory = yield* bridge.directory;
-  const { messages, coverage, hasMore } = yield* bridge.search({
-    filter: { _tag: "After", seconds: Math.floor(since / 1000) },
-    scope: directory.mailboxes.filter(({ role }) => role === "sent"),
-    limit: Limits.selection,
-  });
-  const dated = messages.filter(({ receivedAt }) => receivedAt > 0);
-  return {
-    copies: dated.map((copy) => ({ ...copy, from: copy.sender, sentAt: copy.receivedAt })),
-    complete: coverage.complete && !hasMore,
-    own: ownAddresses(directory),
-  };
-});
-
-/** Records what can be learned about the sends, and gives the words for one that is still unknown afterwards. */
-export const settleSends = Effect.fn("Settling.settleSends")(function* (sends: ReadonlyArray<Send>) {
-  const asked = sends.filter(isOpen);
-  if (asked.length === 0) return "";
-  const bridge = yield* MailBridge;
-  const subjects = new Set(asked.map(({ envelope }) => subjectKey(envelope?.subject ?? "")));
-  const rivals = (yield* transact((database) => sendsOpenSince(database, earliest(asked) - LATE_MILLIS))).filter(
-    ({ envelope }) => envelope !== null && subjects.has(subjectKey(envelope.subject)),
-  );
-  // A send that is known to have gone takes its copy first, and then one that Mail is known to have taken.
+/** Settles the sends that took one route: through Mail, or to the server of the account with this id. */
+const settleAlong = Effect.fnUntraced(function* (server: string, rivals: ReadonlyArray<Send>) {
+  // A send that is known to have gone takes its copy first, and then one that is known to have been taken.
   const inState = (state: Send["state"]) => rivals.filter((send) => send.state === state);
   const open = [...inState("queued"), ...inState("unknown").toReversed()];
-  if (open.length === 0) return "";
+  if (open.length === 0) return [];
 
+  const directory = yield* look(MailBridge.use((bridge) => bridge.directory));
+  const account = directory?.accounts.find(({ id }) => id.toLowerCase() === server.toLowerCase());
+  const evidence = (yield* look(lookAlongRoute(account)))?.evidence;
   // The Outbox first: a message that leaves it meanwhile is then seen twice, not missed twice.
-  const outbox = yield* look(bridge.outbox);
-  const sent = yield* look(copiesInSent(earliest(rivals)));
-  const own = sent?.own ?? new Set();
-  const inSent = matched([...inState("sent"), ...open], sent?.copies ?? [], own);
+  const waiting = evidence && (yield* look(evidence.waiting));
+  const sent = evidence && (yield* look(evidence.sentSince(earliest(rivals))));
+  const own = directory ? ownAddresses(directory) : new Set<string>();
+  const inSent = matched([...inState("sent"), ...open], sent?.traces ?? [], own);
   const inOutbox = matched(
     open.filter(({ operation }) => !inSent.has(operation)),
-    outbox ?? [],
+    waiting ?? [],
     own,
   );
 
@@ -98,10 +79,23 @@ export const settleSends = Effect.fn("Settling.settleSends")(function* (sends: R
     for (const { operation, state } of open) {
       if (inSent.has(operation)) moveSend(database, operation, [state], "sent", now);
       else if (inOutbox.has(operation)) moveSend(database, operation, [state], "queued", now);
-      else if (state === "queued" && outbox !== undefined) moveSend(database, operation, [state], "unknown", now);
+      else if (state === "queued" && waiting !== undefined) moveSend(database, operation, [state], "unknown", now);
     }
   });
   const sentShows = sent?.complete === true ? "Sent shows no copy" : "Sent could not be searched in full";
-  const outboxShows = outbox === undefined ? "the Outbox could not be read" : "the Outbox does not hold it";
-  return `${sentShows} and ${outboxShows}, which does not prove that it was not sent.`;
+  const outboxShows = waiting === undefined ? "the Outbox could not be read" : "the Outbox does not hold it";
+  const words = `${sentShows}${server === "" ? ` and ${outboxShows}` : ""}, which does not prove that it was not sent.`;
+  return open.map(({ operation }) => [operation, words] as const);
+});
+
+/** Records what can be learned about the sends, and gives by operation the words for one that is still unknown. */
+export const settleSends = Effect.fn("ReconcileSends.settleSends")(function* (sends: ReadonlyArray<Send>) {
+  const asked = sends.filter(isOpen);
+  if (asked.length === 0) return new Map<string, string>();
+  const subjects = new Set(asked.map(({ envelope }) => subjectKey(envelope?.subject ?? "")));
+  const rivals = (yield* transact((database) => sendsOpenSince(database, earliest(asked) - LATE_MILLIS))).filter(
+    ({ envelope }) => envelope !== null && subjects.has(subjectKey(envelope.subject)),
+  );
+  const byRoute = groupBy(rivals, ({ envelope }) => envelope?.server ?? "");
+  return new Map((yield* Effect.forEach(byRoute, ([server, group]) => settleAlong(server, group))).flat());
 });

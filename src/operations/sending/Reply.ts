@@ -1,19 +1,17 @@
 /** Replies: which message is answered, and who counts as being in its thread. */
 import * as Effect from "effect/Effect";
 import { MailBridge, type Thread } from "../../bridge/MailBridge.ts";
-import { addressKey } from "../../domain/Address.ts";
-import { InvalidInput } from "../../domain/Errors.ts";
+import { addressKey, keysOf } from "../../domain/Address.ts";
 import { type Message, onePerMail } from "../../domain/Mail.ts";
 import { ownAddresses } from "../../domain/Names.ts";
 import { authorByEnvelope, authorByHeaders } from "../../domain/triage/Authors.ts";
-import { checkFiles } from "../../safety/AttachmentRoot.ts";
 import { openGate } from "../Gate.ts";
 import { filedUnder } from "../ThreadCopies.ts";
-import { checkBody, type Writing } from "./Compose.ts";
-import { dispatch, untilAnswered } from "./Dispatch.ts";
-import { keysOf } from "./Mismatch.ts";
-import type { Reply } from "./Outgoing.ts";
-import { chooseSender } from "./FromAddress.ts";
+import { untilAnswered } from "./Answered.ts";
+import { dispatch } from "./Dispatch.ts";
+import { departureFrom, identitiesFor, type Original } from "./FromAddress.ts";
+import type { ThreadFacts } from "./Outgoing.ts";
+import { checkWriting, invalid, type Writing } from "./WritingChecks.ts";
 
 export interface ReplyRequest extends Writing {
   readonly messageId: string;
@@ -21,7 +19,6 @@ export interface ReplyRequest extends Writing {
   readonly latest: boolean;
   readonly replyAll: boolean;
   readonly draft: boolean;
-  readonly attachments: ReadonlyArray<string> | undefined;
 }
 
 const peopleOn = ({ sender, to, cc }: Message) => keysOf([sender, ...to, ...cc]);
@@ -50,61 +47,66 @@ const newestToAnswer = Effect.fnUntraced(function* (thread: Thread, own: Readonl
   }
   const message = sent.at(-1);
   if (message !== undefined) return { message, headers: yield* headersOf(message) };
-  return yield* new InvalidInput({
-    message:
-      "The thread has no message from another person outside Junk and Trash, and none in Sent. mail_reply_message answers a particular one.",
-  });
+  return yield* invalid(
+    "The thread has no message from another person outside Junk and Trash, and none in Sent. mail_reply_message answers a particular one.",
+  );
 });
 
-export const reply = Effect.fn("Reply.reply")(function* (request: ReplyRequest) {
-  const gate = yield* openGate(request.draft ? "draft" : "reply");
-  yield* checkBody(request.body);
-  const files = yield* checkFiles(request.attachments ?? []);
-  if (request.body.trim() === "" && files.length === 0 && !request.draft) {
-    return yield* new InvalidInput({ message: "The body of the reply is empty." });
-  }
-  const bridge = yield* MailBridge;
-  const anchor = yield* bridge.find(request.messageId);
-  const thread = yield* bridge.thread(anchor, { forActing: true });
-  if (filedUnder(thread.messages, "drafts")(anchor)) {
-    return yield* new InvalidInput({ message: "That message is a draft, and a draft cannot be answered." });
-  }
-  const directory = yield* bridge.directoryFromMail;
-  const own = ownAddresses(directory);
-  const original = request.latest
-    ? yield* newestToAnswer(thread, own)
-    : { message: anchor, headers: yield* headersOf(anchor) };
-  const { message, headers } = original;
-  const sender = yield* chooseSender(directory, request.fromAccount, original);
+/** The addresses that count as in the thread. */
+export const membersOf = (thread: Thread, own: ReadonlySet<string>): ReadonlySet<string> =>
+  new Set(Object.values(genuineMail(thread, own)).flat().flatMap(peopleOn));
 
-  const { fromOthers, sent } = genuineMail(thread, own);
-  const replyTo = keysOf(headers?.replyTo ?? []);
-  // The caller saw the anchor, not the message chosen here: anybody can join a thread by answering into it.
-  const expected = new Set([
-    ...[anchor, ...sent].flatMap(peopleOn),
-    ...(message.mailKey === anchor.mailKey ? replyTo : []),
+const namedBy = ({ message, headers }: Original): ThreadFacts["named"] =>
+  headers &&
+  new Set([
+    ...peopleOn(message),
+    ...keysOf([...headers.replyTo, ...headers.from, ...headers.to, ...headers.cc, ...headers.bcc]),
   ]);
-  const chosen: Reply["chosen"] = {
+
+/** The caller saw the anchor, not the message chosen here: anybody can join a thread by answering into it. */
+const choiceOf = (thread: Thread, anchor: Message, { message, headers }: Original, own: ReadonlySet<string>) => {
+  const expected = new Set([
+    ...[anchor, ...genuineMail(thread, own).sent].flatMap(peopleOn),
+    ...(message.mailKey === anchor.mailKey ? keysOf(headers?.replyTo ?? []) : []),
+  ]);
+  return {
     landmarks: [anchor, ...thread.messages.slice(0, 1)],
     doubt: (others) => {
       if (!thread.coverage.complete) return "the thread could not be read in full, so it may hold a newer message";
       const newcomer = others.find(({ address }) => !expected.has(addressKey(address)));
       return newcomer && `${newcomer.address} is on neither the given message nor the user's own replies`;
     },
-  };
-  const kind: Reply = {
-    _tag: "Reply",
-    original: message,
-    replyAll: request.replyAll,
-    named:
-      headers &&
-      new Set([
-        ...peopleOn(message),
-        ...replyTo,
-        ...keysOf([...headers.from, ...headers.to, ...headers.cc, ...headers.bcc]),
-      ]),
-    inThread: new Set([...fromOthers, ...sent].flatMap(peopleOn)),
-    chosen: request.latest ? chosen : undefined,
-  };
-  return { ...(yield* dispatch(gate, { ...request, kind, sender, files, own }, directory)), original: message };
+  } satisfies ThreadFacts["chosen"];
+};
+
+export const reply = Effect.fn("Reply.reply")(function* (request: ReplyRequest) {
+  const { fromAccount, latest, replyAll } = request;
+  const gate = yield* openGate(request.draft ? "draft" : "reply");
+  const { written, facts } = yield* checkWriting(request, { needsTo: false });
+  if (request.body.trim() === "" && facts.files.length === 0 && !request.draft) {
+    return yield* invalid("The body of the reply is empty.");
+  }
+  const bridge = yield* MailBridge;
+  const anchor = yield* bridge.find(request.messageId);
+  const thread = yield* bridge.thread(anchor, { forActing: true });
+  if (filedUnder(thread.messages, "drafts")(anchor)) {
+    return yield* invalid("That message is a draft, and a draft cannot be answered.");
+  }
+  const given = { message: anchor, headers: yield* headersOf(anchor) };
+  const known = yield* identitiesFor(gate, fromAccount, given);
+  const own = ownAddresses(known.directory);
+  const original = latest ? yield* newestToAnswer(thread, own) : given;
+  const departure = yield* departureFrom(gate, known, fromAccount, original);
+
+  const dispatched = yield* dispatch(gate, {
+    ...facts,
+    ...departure,
+    composition: { ...written, _tag: "Reply", sender: departure.identity, original: original.message, replyAll },
+    thread: {
+      named: namedBy(original),
+      members: membersOf(thread, own),
+      ...(latest && { chosen: choiceOf(thread, anchor, original, own) }),
+    },
+  });
+  return { ...dispatched, original: original.message };
 }, untilAnswered);

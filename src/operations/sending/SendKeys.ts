@@ -3,11 +3,10 @@
  * the journal's format.
  */
 import { createHash } from "node:crypto";
-import { addressKey } from "../../domain/Address.ts";
-import type { Prepared, Recipients } from "../../domain/Changes.ts";
+import { addressKey, keysOf } from "../../domain/Address.ts";
+import { type Envelope, type Recipients, recipientsOf } from "../../domain/Changes.ts";
 import type { Message } from "../../domain/Mail.ts";
 import { subjectKey } from "../../domain/Subject.ts";
-import { keysOf } from "./Mismatch.ts";
 import type { Outgoing } from "./Outgoing.ts";
 
 export interface SendKeys {
@@ -15,6 +14,8 @@ export interface SendKeys {
   readonly same: ReadonlyArray<string>;
   /** Shared by sends with the same recipients and subject, however they are worded. */
   readonly alike: ReadonlyArray<string>;
+  /** Shared by sends of one saved draft. */
+  readonly ofDraft: ReadonlyArray<string>;
 }
 
 const digest = (...parts: ReadonlyArray<unknown>) => createHash("sha256").update(JSON.stringify(parts)).digest("hex");
@@ -30,37 +31,49 @@ const identityOf = ({ sender, receivedAt, subject }: Message) => [
   subjectKey(subject),
 ];
 
+const envelopeTopic = (recipients: Recipients, subject: string, own: ReadonlySet<string>) => [
+  "envelope",
+  audienceOf(recipients, own),
+  subjectKey(subject),
+];
+
 /** What the call says of recipients and subject. For a reply that is only which message or thread it answers. */
-const topicsAskedFor = ({ kind, own }: Outgoing): ReadonlyArray<unknown> => {
-  switch (kind._tag) {
+const topicsAskedFor = ({ composition, thread, draft, own }: Outgoing): ReadonlyArray<ReadonlyArray<unknown>> => {
+  if (draft !== undefined) return [envelopeTopic(recipientsOf(composition), draft.subject, own)];
+  switch (composition._tag) {
     case "New":
-      return [["envelope", audienceOf(kind, own), subjectKey(kind.subject)]];
+      return [envelopeTopic(composition, composition.subject, own)];
     case "Forward":
-      return [["forward", audienceOf({ to: kind.to, cc: [], bcc: [] }, own), identityOf(kind.original)]];
+      return [["forward", audienceOf(recipientsOf(composition), own), identityOf(composition.original)]];
     case "Reply":
       return [
-        ["reply", kind.replyAll, identityOf(kind.original)],
-        ...(kind.chosen?.landmarks ?? []).map((landmark) => ["thread", kind.replyAll, identityOf(landmark)]),
+        ["reply", composition.replyAll, identityOf(composition.original)],
+        ...(thread?.chosen?.landmarks ?? []).map((landmark) => ["thread", composition.replyAll, identityOf(landmark)]),
       ];
   }
 };
 
-/** The keys that the call alone gives, and with `held` also those of what Mail made of it. */
-export const sendKeysOf = (outgoing: Outgoing, held?: Prepared): SendKeys => {
-  const { kind, sender, body, files, own } = outgoing;
+export const keysOfDraft = (id: string): SendKeys => ({ same: [], alike: [], ofDraft: [digest("draft", id)] });
+
+/** The keys that the call alone gives, and with `staged` also those of what the route made of it. */
+export const sendKeysOf = (outgoing: Outgoing, staged?: Envelope): SendKeys => {
+  const { composition, identity, text, files, draft, own } = outgoing;
   const content = [
-    body.normalize("NFC").replace(/\s+/g, " ").trim(),
+    text.normalize("NFC").replace(/\s+/g, " ").trim(),
     files.map(({ sha256 }) => sha256).toSorted(),
-    kind._tag === "Forward" ? identityOf(kind.original) : null,
+    composition._tag === "Forward" ? identityOf(composition.original) : null,
   ];
   const same = (topic: unknown, from: string) => digest("same", topic, addressKey(from), content);
   const asked = topicsAskedFor(outgoing);
-  const real = held && ["envelope", audienceOf(held, own), subjectKey(held.subject)];
+  // A reply to more people is another message, but no safer a retry when the outcome of the first is in doubt.
+  const added = composition._tag === "Reply" && draft === undefined ? audienceOf(recipientsOf(composition), own) : [];
+  const real = staged && envelopeTopic(staged, staged.subject, own);
   return {
     same: [
-      ...asked.map((topic) => same(topic, sender?.address ?? "")),
-      ...(held ? [same(real, held.from.address)] : []),
+      ...asked.map((topic) => same([...topic, ...added], identity?.address ?? "")),
+      ...(staged ? [same(real, staged.from.address)] : []),
     ],
-    alike: [...asked, ...(held ? [real] : [])].map((topic) => digest("alike", topic)),
+    alike: [...asked, ...(real ? [real] : [])].map((topic) => digest("alike", topic)),
+    ofDraft: draft === undefined ? [] : keysOfDraft(draft.id).ofDraft,
   };
 };

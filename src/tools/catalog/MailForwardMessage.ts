@@ -4,7 +4,15 @@ import * as Schema from "effect/Schema";
 import { forwardMessage } from "../../operations/sending/Compose.ts";
 import { EXAMPLE_ID, messageId, withDefault } from "../support/Arguments.ts";
 import { defineTool } from "../support/Tool.ts";
-import { allowDuplicate, asDraft, fromAccount, recipients, Written, writtenOf } from "../support/WritingSchemas.ts";
+import {
+  allowDuplicate,
+  asDraft,
+  recipients,
+  writingArguments,
+  writingOf,
+  Written,
+  writtenOf,
+} from "../support/WritingSchemas.ts";
 
 const name = "mail_forward_message";
 
@@ -20,23 +28,15 @@ export const mailForwardMessage = defineTool({
     message_id: messageId,
     to: recipients,
     body: withDefault(Schema.String, "", "A note above the original"),
-    from_account: fromAccount,
     draft: asDraft,
+    ...writingArguments,
     allow_duplicate: allowDuplicate,
   }),
   output: Written,
   examples: [{ message_id: EXAMPLE_ID, to: ["accounts@example.com"], body: "Please pay this one." }],
-  run: ({ message_id, to, body, from_account, draft, allow_duplicate }) =>
+  run: (args) =>
     Effect.map(
-      forwardMessage({
-        tool: name,
-        messageId: message_id,
-        to,
-        body,
-        fromAccount: from_account,
-        draft,
-        allowDuplicate: allow_duplicate,
-      }),
-      (forwarded) => writtenOf(forwarded, from_account),
+      forwardMessage({ ...writingOf(name, args), messageId: args.message_id, draft: args.draft }),
+      (forwarded) => writtenOf(forwarded, args.from_account),
     ),
 });

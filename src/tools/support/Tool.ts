@@ -3,6 +3,7 @@ import * as Effect from "effect/Effect";
 import * as Schema from "effect/Schema";
 import { asCall } from "../../domain/Call.ts";
 import { InvalidInput, type MailError } from "../../domain/Errors.ts";
+import { withCallBridge } from "../../operations/CallBridge.ts";
 import { tidyArguments } from "./LooseArguments.ts";
 import { type ObjectSchema, objectSchemaOf } from "./ObjectSchema.ts";
 import { visibleOutput } from "./VisibleOutput.ts";
@@ -99,6 +100,7 @@ export const defineTool = <
       ),
       Effect.flatMap(run),
       Effect.mapBoth({ onSuccess: visibleOutput, onFailure: visibleOutput }),
+      withCallBridge,
       asCall,
       Effect.withSpan(definition.name, {}, { captureStackTrace: false }),
     );

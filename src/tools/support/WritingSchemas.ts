@@ -1,58 +1,71 @@
 /** The arguments and results that the tools which write mail share. */
 import * as Effect from "effect/Effect";
 import * as Schema from "effect/Schema";
+import { ROUTE_NAMES } from "../../bridge/routes/Routes.ts";
 import type { Address } from "../../domain/Address.ts";
+import { FORMATS } from "../../domain/Changes.ts";
 import { messageIdOf } from "../../domain/MessageId.ts";
-import type { NewMail } from "../../operations/sending/Compose.ts";
-import type { Dispatched } from "../../operations/sending/Dispatch.ts";
+import type { Dispatched } from "../../operations/sending/Attempt.ts";
 import { reply } from "../../operations/sending/Reply.ts";
+import type { RecipientLists, Writing } from "../../operations/sending/WritingChecks.ts";
 import { flag, messageId, optionalText, text, withDefault } from "./Arguments.ts";
 import { NullableString, Strings } from "./Summary.ts";
 
+export const EXAMPLE_DRAFT_ID = "draft_5c1e8a90b7d24f36";
+
+export const draftId = text("A draft_id, or the message_id of anything in Drafts");
+
 export const recipients = Strings.annotate({ description: "Addresses" });
 
-export const fromAccount = optionalText("Account name, or the exact From address");
+export const copies = { cc: Schema.optionalKey(Strings), bcc: Schema.optionalKey(Strings) };
 
 export const allowDuplicate = flag(false, "Only if the user wants it sent again");
 
 export const asDraft = flag(false, "Save it for review and do not send");
 
-const attachments = Schema.optionalKey(Strings.annotate({ description: "Paths in the attachment folder" }));
+/** What every tool that writes a message takes. */
+export const writingArguments = {
+  ...copies,
+  format: withDefault(Schema.Literals(FORMATS), "text"),
+  signature: flag(true),
+  attachments: Schema.optionalKey(Strings.annotate({ description: "Paths in the attachment folder" })),
+  from_account: optionalText("Account name, or the exact From address"),
+};
 
 export const newMailArguments = {
-  to: recipients,
-  cc: Schema.optionalKey(Strings),
-  bcc: Schema.optionalKey(Strings),
   subject: withDefault(Schema.String, ""),
-  body: withDefault(Schema.String, "", "Plain text"),
-  attachments,
-  from_account: fromAccount,
+  body: withDefault(Schema.String, ""),
+  ...writingArguments,
 };
 
 export const replyArguments = {
   message_id: messageId,
-  body: text("Plain text; the original is quoted below it"),
+  body: text("The original is quoted below it"),
   reply_all: flag(false),
-  from_account: fromAccount,
   draft: asDraft,
-  attachments,
+  to: Schema.optionalKey(Strings.annotate({ description: "Added to the reply's recipients, as are cc and bcc" })),
+  ...writingArguments,
   allow_duplicate: allowDuplicate,
 };
 
-export const newMailOf = (
-  tool: string,
-  args: Schema.Struct.Type<typeof newMailArguments> & { readonly allow_duplicate?: boolean },
-): NewMail => ({
-  tool,
-  to: args.to,
-  cc: args.cc,
-  bcc: args.bcc,
-  subject: args.subject,
-  body: args.body,
-  attachments: args.attachments,
-  fromAccount: args.from_account,
-  allowDuplicate: args.allow_duplicate ?? false,
-});
+type WritingArguments = Schema.Struct.Type<typeof writingArguments> &
+  RecipientLists & { readonly body: string; readonly allow_duplicate?: boolean };
+
+export const writingOf = (tool: string, args: WritingArguments): Writing => {
+  const { to, cc, bcc, body, format, signature, attachments, from_account, allow_duplicate = false } = args;
+  return {
+    tool,
+    to,
+    cc,
+    bcc,
+    body,
+    format,
+    signature,
+    attachments,
+    fromAccount: from_account,
+    allowDuplicate: allow_duplicate,
+  };
+};
 
 export const Written = Schema.Struct({
   sent: Schema.Boolean,
@@ -67,28 +80,30 @@ export const Written = Schema.Struct({
   to: Strings,
   cc: Strings,
   bcc: Strings,
+  route: Schema.Literals(ROUTE_NAMES),
   operation_id: Schema.String,
 });
 
 const addresses = (list: ReadonlyArray<Address>) => list.map(({ address }) => address);
 
-/** `from_account` repeats the caller's word for the account, which has been checked against what Mail holds. */
-export const writtenOf = (dispatched: Dispatched, fromAccountGiven: string | undefined): typeof Written.Type => {
-  const { operationId, held, account, outcome, notes } = dispatched;
+/** `from_account` repeats the caller's word for the account, which has been checked against the staged message. */
+export const writtenOf = (dispatched: Dispatched, fromAccountGiven?: string): typeof Written.Type => {
+  const { operationId, route, envelope, account, outcome, notes } = dispatched;
   const kept = typeof outcome === "string" ? undefined : outcome;
   return {
     sent: kept === undefined,
     status: typeof outcome === "string" ? outcome : "draft",
     draft: kept !== undefined,
-    draft_id: kept === undefined ? null : messageIdOf(kept.draft),
+    draft_id: kept?.draftId ?? null,
     visible: kept?.visible ?? false,
     note: notes.join(" ") || null,
-    subject: held.subject,
-    from: held.from.address,
+    subject: envelope.subject,
+    from: envelope.from.address,
     from_account: fromAccountGiven ?? account?.name ?? null,
-    to: addresses(held.to),
-    cc: addresses(held.cc),
-    bcc: addresses(held.bcc),
+    to: addresses(envelope.to),
+    cc: addresses(envelope.cc),
+    bcc: addresses(envelope.bcc),
+    route,
     operation_id: operationId,
   };
 };
@@ -98,15 +113,11 @@ export const Replied = Schema.Struct({ ...Written.fields, reply_all: Schema.Bool
 export const replyWith = (tool: string, latest: boolean) => (args: Schema.Struct.Type<typeof replyArguments>) =>
   Effect.map(
     reply({
-      tool,
+      ...writingOf(tool, args),
       latest,
       messageId: args.message_id,
-      body: args.body,
       replyAll: args.reply_all,
-      fromAccount: args.from_account,
       draft: args.draft,
-      attachments: args.attachments,
-      allowDuplicate: args.allow_duplicate,
     }),
     (replied) => ({
       ...writtenOf(replied, args.from_account),

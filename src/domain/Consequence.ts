@@ -1,5 +1,5 @@
 /** Adds to a failure of Mail's what only the operation knows: what the failure means for the caller. */
-import { type AccessError, MailUnavailable, NativeError, PermissionDenied, ScriptTimeout } from "../domain/Errors.ts";
+import { type AccessError, MailUnavailable, NativeError, PermissionDenied, ScriptTimeout } from "./Errors.ts";
 
 export const withConsequence = (error: AccessError, words: string): AccessError => {
   const message = error.message.includes(words) ? error.message : `${error.message} ${words}`;
@@ -9,9 +9,14 @@ export const withConsequence = (error: AccessError, words: string): AccessError 
     case "NativeError":
       return new NativeError({ message, ...(error.errorNumber !== undefined && { errorNumber: error.errorNumber }) });
     case "MailUnavailable":
-      return new MailUnavailable({ message });
+      return new MailUnavailable({ message, cause: error, ...(error.reason && { reason: error.reason }) });
     case "PermissionDenied":
-      return new PermissionDenied({ message, permission: error.permission });
+      return new PermissionDenied({
+        message,
+        cause: error,
+        permission: error.permission,
+        ...(error.reason && { reason: error.reason }),
+      });
   }
 };
 

@@ -1,0 +1,122 @@
+/** Ids that last as long as their draft, through updates, restarts and Mail's renumbering. */
+import * as Clock from "effect/Clock";
+import * as Effect from "effect/Effect";
+import { MailBridge } from "../../bridge/MailBridge.ts";
+import type { ListedDraft } from "../../bridge/routes/Routes.ts";
+import type { Composition, Envelope } from "../../domain/Changes.ts";
+import { InvalidInput, MessageNotFound } from "../../domain/Errors.ts";
+import type { Account, Message, MessageRef } from "../../domain/Mail.ts";
+import { messageIdOf } from "../../domain/MessageId.ts";
+import {
+  type DraftRecord,
+  draftRecordsOf,
+  findDraftRecord,
+  isDraftId,
+  type Marks,
+  newDraftId,
+  putDraftRecord,
+} from "../../journal/DraftRecords.ts";
+import { transact } from "../../journal/Journal.ts";
+import { lookAlongRoute } from "../Gate.ts";
+import type { Outgoing } from "../sending/Outgoing.ts";
+import { copyOf, copyOfRef, envelopeOf, isCertainly, isCopy, looksLike, marksOf } from "./DraftMarks.ts";
+import { recognise } from "./RecogniseDraft.ts";
+
+/** The draft is saved by then, and its caller should not wait long for marks that only help later. */
+const LIST_MILLIS = 10_000;
+
+export interface KnownDraft extends ListedDraft {
+  readonly id: string;
+  readonly origin: Marks["origin"];
+}
+
+const notFound = new MessageNotFound({
+  message:
+    "No draft has this id now. It was sent or deleted, or was changed so much that it cannot be told from another. A search of Drafts finds what is there.",
+});
+
+const draftsOf = (account: Account) => Effect.flatMap(lookAlongRoute(account), ({ drafts }) => drafts(account));
+
+const withLookAlikes = (marks: Marks, listed: ReadonlyArray<ListedDraft>): Marks => {
+  const isOwn = (draft: ListedDraft) => isCertainly(marks, draft) || isCopy(draft, marks.replaced?.copy ?? "");
+  return { ...marks, lookAlikes: listed.filter((draft) => !isOwn(draft) && looksLike(marks, draft)).map(copyOf) };
+};
+
+const record = Effect.fnUntraced(function* (id: string, account: Account, marks: Marks) {
+  const now = yield* Clock.currentTimeMillis;
+  yield* transact((database) => putDraftRecord(database, { id, account: account.id, seen_at: now, marks }));
+  return id;
+});
+
+const originIn = (composition: Composition): Marks["origin"] => {
+  if (composition._tag === "New") return undefined;
+  const { _tag, original } = composition;
+  return { _tag, id: messageIdOf(original), ...(original.headerId && { headerId: original.headerId }) };
+};
+
+/** Gives the lasting id of a copy that was just saved, or its plain id if the journal fails. */
+export const rememberDraft = Effect.fnUntraced(function* (outgoing: Outgoing, envelope: Envelope, saved: MessageRef) {
+  const { composition, draft, sender, text } = outgoing;
+  const { account } = saved.mailbox;
+  const listed = yield* sender.drafts(account).pipe(
+    Effect.timeout(LIST_MILLIS),
+    Effect.catch(({ _tag }) => Effect.as(Effect.logWarning(`Drafts could not be listed (${_tag}).`), [])),
+  );
+  const copy = listed.find((one) => isCopy(one, copyOfRef(saved)));
+  const origin = originIn(composition) ?? draft?.origin;
+  const marks: Marks = {
+    ...(origin?._tag === "Reply" && origin.headerId !== undefined && { inReplyTo: origin.headerId }),
+    ...marksOf(copy ? copyOf(copy) : copyOfRef(saved), envelope, text, copy?.headers),
+    ...(origin && { origin }),
+    ...(draft && { replaced: draft.saved }),
+  };
+  return yield* record(draft?.id ?? newDraftId(), account, withLookAlikes(marks, listed)).pipe(
+    Effect.catch(({ message }) =>
+      Effect.as(Effect.logError(message), messageIdOf({ sender: envelope.from, ...saved })),
+    ),
+  );
+});
+
+const known = ({ id, marks }: DraftRecord, draft: ListedDraft): KnownDraft => ({ ...draft, id, origin: marks.origin });
+
+const byLastingId = Effect.fnUntraced(function* (id: string) {
+  const found = yield* transact((database) => findDraftRecord(database, id));
+  const { accounts } = yield* MailBridge.use((bridge) => bridge.directory);
+  const account = accounts.find((one) => one.id.toLowerCase() === found?.account);
+  if (found === undefined || account === undefined) return yield* notFound;
+  const records = yield* transact((database) => draftRecordsOf(database, account.id));
+  const draft = yield* recognise(found, records, yield* draftsOf(account));
+  return draft === undefined ? yield* notFound : known(found, draft);
+});
+
+/** Anything in Drafts gets a lasting id when it is first named, unless it has one. */
+const byMessageId = Effect.fnUntraced(function* (id: string) {
+  const message = yield* MailBridge.use((bridge) => bridge.find(id));
+  const { account } = message.mailbox;
+  const listed = yield* draftsOf(account);
+  // A copy in Sent or Trash can share its Message-ID with a draft. On Gmail a draft is also in All Mail.
+  const mayBeDraft = message.mailbox.role === "drafts" || (account.usesLabels && message.mailbox.role === "archive");
+  const draft = listed.find((one) => one.message.number === message.number || isCopy(one, copyOfRef(message)));
+  if (!mayBeDraft || (draft === undefined && message.mailbox.role !== "drafts")) {
+    return yield* new InvalidInput({ message: "That message is not in Drafts." });
+  }
+  if (draft === undefined) return yield* notFound;
+
+  const records = yield* transact((database) => draftRecordsOf(database, account.id));
+  for (const one of records.filter(({ marks }) => isCertainly(marks, draft) || looksLike(marks, draft)).toReversed()) {
+    if ((yield* recognise(one, records, listed)) === draft) return known(one, draft);
+  }
+  const marks = withLookAlikes(marksOf(copyOf(draft), envelopeOf(draft), "", draft.headers), listed);
+  return { ...draft, id: yield* record(newDraftId(), account, marks), origin: undefined } satisfies KnownDraft;
+});
+
+/** Takes a lasting id, or the message id of anything in Drafts. */
+export const findDraft = Effect.fn("DraftIds.findDraft")(function* (id: string) {
+  return isDraftId(id) ? yield* byLastingId(id.trim()) : yield* byMessageId(id);
+});
+
+/** A draft that only a server has is known by no other id. */
+export const draftAsMessage = (id: string) =>
+  Effect.map(byLastingId(id.trim()), (draft): Message =>
+    draft.message.number === 0 ? { ...draft.message, lastingId: draft.id } : draft.message,
+  );
