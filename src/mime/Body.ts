@@ -262,6 +262,9 @@ export const unreadablePart = (part: Part, error: unknown): string =>
   `Part ${part.number || 1} could not be read (${String(error instanceof Error && "code" in error ? error.code : error)}).`;
 
 const addPart = async (reading: Reading, part: Part): Promise<void> => {
+  const isAttached =
+    part.depth > 1 && !isMultipart(part) && (isFile(part) || isMessage(part) || CALENDAR.test(part.type));
+  if (reading.walk.source.filesUnread && isAttached) return void reading.files.push({ part });
   try {
     await (isMultipart(part) ? addMultipart : isMessage(part) ? addMessage : addLeaf)(reading, part);
   } catch (error) {

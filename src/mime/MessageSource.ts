@@ -29,6 +29,8 @@ export interface MessageSource {
   readonly transcoded?: boolean;
   /** The character set to read its text in, whatever its parts declare. */
   readonly charset?: string | undefined;
+  /** Attached messages and invitations are listed as files, and their text stays out of the body. */
+  readonly filesUnread?: boolean;
   /** The `.emlx` file, by which a worker thread opens the same source. Any other source is copied to it. */
   readonly file?: string;
 }

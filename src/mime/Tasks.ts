@@ -1,6 +1,7 @@
 /** The work on a sender's bytes that can move to a worker thread. Inputs and outputs are plain data, but for `source`. */
 import type { MessageContent } from "../domain/Content.ts";
 import type { Budget } from "./Budget.ts";
+import { type DraftContext, readDraftBody } from "./compose/DraftBody.ts";
 import { quotableOf } from "./compose/Quotable.ts";
 import { readHeaders, readMessage, readPart, readTextStart, writePart } from "./MessageParser.ts";
 import type { MessageSource } from "./MessageSource.ts";
@@ -18,6 +19,7 @@ const table = {
   writePart: ({ source, number, path }: From<{ readonly number: string; readonly path: string }>, budget: Budget) =>
     writePart(source, number, path, budget),
   quotable: async ({ content }: { readonly content: MessageContent }, budget: Budget) => quotableOf(content, budget),
+  draftBody: ({ source, ...context }: From<DraftContext>, budget: Budget) => readDraftBody(source, context, budget),
   newText: async ({ bodies }: { readonly bodies: ReadonlyArray<string> }, budget: Budget) => {
     for (const { length } of bodies) budget.count(length * 500);
     return newTextOf(bodies);

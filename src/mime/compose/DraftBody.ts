@@ -1,10 +1,22 @@
 /** The body of a saved draft: what in it is the writer's, and what could be replaced without loss. */
 import type { MessageContent } from "../../domain/Content.ts";
+import type { Budget } from "../Budget.ts";
+import { readMessage } from "../MessageParser.ts";
+import type { MessageSource } from "../MessageSource.ts";
 import { cleanHtml } from "./CleanHtml.ts";
 import { documentOfText, quoteStart, type Sections, sectionsOf, withoutMailsMarkup } from "./DraftHtml.ts";
 import { textToHtml } from "./TextHtml.ts";
 
+export interface DraftContext {
+  /** Whether it is a reply or forward. */
+  readonly quotes: boolean;
+  /** That of the account's signature, or empty. */
+  readonly signatureText: string;
+}
+
 export interface DraftBody {
+  /** The whole body, for a draft in plain text. */
+  readonly text: string;
   /** Undefined for a draft in plain text. */
   readonly html: string | undefined;
   readonly sections: Sections;
@@ -12,6 +24,8 @@ export interface DraftBody {
   readonly ownText: string;
   /** A loose one is the account's text, with nothing to mark where it starts. */
   readonly signature: "none" | "marked" | "loose" | "below the quotation";
+  /** Why it was not read whole, so that rebuilding it would lose something. */
+  readonly damage: string | undefined;
   /** Why the writer's text cannot be replaced, if it cannot. */
   readonly textIsTangled: string | undefined;
   /** Whether a signature can come or go while the writer's text stays as it looks. */
@@ -21,7 +35,8 @@ export interface DraftBody {
 /** Mail puts this around a text that a script gave it, which is plain whatever its markup says. */
 const SCRIPTED = /class="[^"]*Apple-Mail-URLShareWrapperClass/;
 
-const textOf = (html: string): string => cleanHtml(html).text;
+/** Warnings of what only a reader is spared. */
+const HARMLESS = /^(?:Hidden text|Invisible|Comments|The plain-text version|The text may be|Only the first \d+ links)/;
 
 /** The text without the signature at its end, whose spacing may have changed. Undefined when it has none there. */
 const withoutSignature = (text: string, signature: string): string | undefined => {
@@ -42,9 +57,15 @@ const htmlOf = (content: MessageContent): string | undefined => {
   return withoutMailsMarkup(joined, content.attachments);
 };
 
-/** `quotes` says whether it is a reply or forward, and `signatureText` is that of the account's signature. */
-export const readDraftBody = (content: MessageContent, quotes: boolean, signatureText: string): DraftBody => {
+export const readDraftBody = async (
+  source: MessageSource,
+  { quotes, signatureText }: DraftContext,
+  budget: Budget,
+): Promise<DraftBody> => {
+  const content = await readMessage({ ...source, filesUnread: true }, budget);
   const html = htmlOf(content);
+  budget.count((html ?? content.text).length * 300);
+  const textOf = (markup: string) => cleanHtml(markup, [], budget).text;
   const isRich = html !== undefined && !SCRIPTED.test(html);
   const document = isRich ? html : documentOfText(html === undefined ? content.text : textOf(html), quotes);
   const sections = sectionsOf(document, quotes);
@@ -60,7 +81,9 @@ export const readDraftBody = (content: MessageContent, quotes: boolean, signatur
     hasUnmarkedQuote && "its quoted original cannot be told from the text above it",
   ];
   return {
+    text: content.text,
     html,
+    damage: content.warnings.find((warning) => !HARMLESS.test(warning)),
     sections: isRich || unsignedAbove === undefined ? sections : { ...sections, own: textToHtml(unsignedAbove) },
     ownText: [unsignedAbove ?? above, answers].filter(Boolean).join("\n\n"),
     signature: sections.signature === "" ? loose : "marked",

@@ -31,9 +31,10 @@ export const reply = (original: Message, given: Given<"Reply"> = {}): Compositio
   replyAll: false,
   ...given,
 });
-export const forward = (original: Message, body = ""): Composition => ({
+export const forward = (original: Message, body = "", given: Given<"Forward"> = {}): Composition => ({
   _tag: "Forward",
   ...answering(original),
   body,
   to: [BOB],
+  ...given,
 });

@@ -4,14 +4,14 @@ import type { Address } from "../../../../domain/Address.ts";
 import type { Revision } from "../../../../domain/Changes.ts";
 import { type AttachmentInfo, type Enclosure, ownFiles } from "../../../../domain/Content.ts";
 import { InvalidInput } from "../../../../domain/Errors.ts";
-import { cleanHtml } from "../../../../mime/compose/CleanHtml.ts";
-import { readDraftBody } from "../../../../mime/compose/DraftBody.ts";
 import { shownIn, withoutPictures } from "../../../../mime/compose/DraftHtml.ts";
 import type { Letter } from "../../../../mime/compose/Letter.ts";
 import { signatureHtml, written } from "../../../../mime/compose/LetterBody.ts";
+import { quotable } from "../../../../mime/compose/Original.ts";
 import { writableThreading } from "../../../../mime/compose/Responding.ts";
 import { readMessage, readPart } from "../../../../mime/Message.ts";
 import { fromBytes } from "../../../../mime/MessageSource.ts";
+import { offloaded } from "../../../../mime/Offload.ts";
 import type { DraftOrigin } from "../../Routes.ts";
 import type { ServerContext } from "../ServerContext.ts";
 import { attached } from "./Enclosures.ts";
@@ -20,8 +20,7 @@ import { signatureOf } from "./NewLetter.ts";
 const PUBLIC_HEADER =
   /^(?:importance|x-priority|sensitivity|disposition-notification-to|thread-(?:index|topic)|x-forwarded-message-id)$/;
 
-/** Warnings of what only a reader is spared. Any other means that rebuilding would lose something. */
-const HARMLESS = /^(?:Hidden text|Invisible|Comments|The plain-text version|Only the first \d+ links)/;
+const readBody = offloaded("draftBody");
 
 const refusal = (what: string, why: string) =>
   new InvalidInput({ message: `${what}, since ${why}. The draft is as it was; finish it in Mail.` });
@@ -53,7 +52,7 @@ export const readDraft = Effect.fnUntraced(function* (
   const { headers } = content;
   const selected = yield* signatureOf(context);
   const quotes = origin !== undefined || headers.inReplyTo !== undefined || headers.references.length > 0;
-  const body = readDraftBody(content, quotes, selected.signature?.text ?? "");
+  const body = yield* Effect.promise(() => readBody({ source, quotes, signatureText: selected.signature?.text ?? "" }));
   const { opening, own, quoted } = body.sections;
   const all = ownFiles(content);
   const decorations = shownIn(body.sections.signature + quoted, all);
@@ -79,7 +78,7 @@ export const readDraft = Effect.fnUntraced(function* (
   });
 
   const revise = Effect.fnUntraced(function* (revision: Revision, from: Address) {
-    const damage = content.warnings.find((warning) => !HARMLESS.test(warning));
+    const { damage } = body;
     if (damage !== undefined) return yield* refusal("The draft cannot be rebuilt", `it was not read whole (${damage})`);
     const staying = revision.files === undefined ? files : yield* takenFromOriginal(context, origin, files);
     const dropped = files.filter((file) => !staying.includes(file) && !decorations.includes(file));
@@ -104,7 +103,10 @@ export const readDraft = Effect.fnUntraced(function* (
       ...writableThreading(headers),
       headers: headers.all.filter(({ name }) => PUBLIC_HEADER.test(name)),
       // Mail leaves the plain part of a draft empty.
-      text: html === undefined ? content.text : cleanHtml(html).text,
+      text:
+        html === undefined
+          ? body.text
+          : (yield* quotable({ ...content, passages: [{ text: "", html }], text: "" })).text,
       html,
       files: [...((signs && selected.signature?.pictures) || []), ...kept, ...(yield* attached(revision.files ?? []))],
     };
