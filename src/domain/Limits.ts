@@ -6,6 +6,7 @@ export const Limits = {
   queryTerms: 64,
   recipients: 500,
   bodyBytes: 1 * MB,
+  outgoingFiles: 100,
   outgoingFileBytes: 100 * MB,
   selection: 10_000,
   overviewMessages: 20_000,

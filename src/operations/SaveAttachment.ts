@@ -1,14 +1,10 @@
-/** Saves a received file into the attachment folder. */
+/** Saves a received file or message into the attachment folder. */
 import * as Effect from "effect/Effect";
-import { realRoot, saveFile } from "../safety/AttachmentRoot.ts";
+import { destinationFor } from "../safety/SaveFile.ts";
 import { openGate } from "./Gate.ts";
 
 /**
- * Checks the policy and the folder, then gives the function that saves a staged file under a sender's name for it and
- * returns its path. Call it before anything is read, so that a blocked call runs no script.
+ * Checks the policy and the place, then gives the function that saves a staged file, under its own name unless `saveAs`
+ * has one, and returns its path. Call it before anything is read, so that a blocked call runs no script.
  */
-export const prepareToSave = Effect.fn("SaveAttachment.prepare")(function* (attachment: string) {
-  yield* openGate("save_file");
-  const root = yield* realRoot(attachment);
-  return (name: string, stagedPath: string) => saveFile(root, name, stagedPath);
-});
+export const prepareToSave = (saveAs?: string) => Effect.andThen(openGate("save_file"), destinationFor(saveAs));

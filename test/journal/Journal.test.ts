@@ -1,4 +1,4 @@
-import { mkdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, rmSync, statSync, truncateSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, it } from "vitest";
 import { libraryStateFolder } from "../../src/platform/PrivateFiles.ts";
@@ -112,4 +112,46 @@ it("of format 1 is still listed, guarded, continued and undone", async () => {
     { subject: "Invoice" },
     { subject: "Budget", read: false, flagged: false },
   ]);
+});
+
+it.each([
+  ["emptied", (path: string) => truncateSync(path), /emptied/],
+  ["removed", (path: string) => rmSync(path), /cannot be used/],
+])("is not made anew when %s under a running server", async (_, spoil, message) => {
+  const mail = office();
+  const server = mail.server();
+  await server.call("mail_send_message", HELLO);
+  spoil(journalOf(mail));
+  for (const _retry of [1, 2]) {
+    const error = await server.refusal("mail_send_message", { ...HELLO, allow_duplicate: true });
+    expect(error).toMatchObject({ _tag: "JournalUnavailable", message: expect.stringMatching(message) });
+  }
+  expect(mail.delivered()).toHaveLength(1);
+});
+
+it("stays refused after a restart when emptied, until the user deletes it", async () => {
+  const mail = office();
+  await mail.server().call("mail_history");
+  truncateSync(journalOf(mail));
+  expect((await mail.server().refusal("mail_history")).message).toMatch(/emptied/);
+  rmSync(journalOf(mail));
+  expect((await mail.server().call("mail_history")).operations).toEqual([]);
+});
+
+it("holds up only the call that needs it while another process writes", async () => {
+  const mail = office();
+  const server = mail.server({ realTime: true });
+  await server.call("mail_history");
+  const other = openDatabase(journalOf(mail));
+  other.exec("BEGIN IMMEDIATE");
+  // Were the thread blocked, this process could never let go, and the call would fail.
+  setTimeout(() => (other.exec("COMMIT"), other.close()), 50);
+  expect((await server.call("mail_history")).operations).toEqual([]);
+});
+
+it("does not take the blame for a bug", async () => {
+  const tamper = () => {
+    throw new TypeError("undefined is not a function");
+  };
+  await expect(office().server({ tamper }).attempt("mail_history")).rejects.toThrow(TypeError);
 });

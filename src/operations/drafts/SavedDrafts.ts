@@ -7,7 +7,7 @@ import { everyone, RECIPIENT_FIELDS, type Recipients, type Revision } from "../.
 import { ComposeMismatch } from "../../domain/Errors.ts";
 import { dropDraftRecord, isDraftId } from "../../journal/DraftRecords.ts";
 import { recordAfterwards } from "../../journal/Journal.ts";
-import { checkFiles } from "../../safety/AttachmentRoot.ts";
+import { checkFiles } from "../../safety/CheckFiles.ts";
 import { openGate } from "../Gate.ts";
 import { exclusivelyAnswering, untilAnswered } from "../sending/Answered.ts";
 import { beginAttempt, type Dispatched, recordIntent, recordOutcome } from "../sending/Attempt.ts";

@@ -5,7 +5,7 @@ import type { Address } from "../../domain/Address.ts";
 import type { Composition, Format, Identity } from "../../domain/Changes.ts";
 import type { Directory, Message } from "../../domain/Mail.ts";
 import type { Marks } from "../../journal/DraftRecords.ts";
-import type { CheckedFile } from "../../safety/AttachmentRoot.ts";
+import type { CheckedFile } from "../../safety/CheckFiles.ts";
 
 /** Who a message leaves from, and by which route. */
 export interface Departure {

@@ -4,7 +4,7 @@ import { type Address, addressKey, parseAddressList } from "../../domain/Address
 import { type Format, RECIPIENT_FIELDS, type Recipients } from "../../domain/Changes.ts";
 import { InvalidInput } from "../../domain/Errors.ts";
 import { Limits } from "../../domain/Limits.ts";
-import { checkFiles } from "../../safety/AttachmentRoot.ts";
+import { checkFiles } from "../../safety/CheckFiles.ts";
 import { plainTextOf } from "./Outgoing.ts";
 
 /** Each entry is one address or a list of them, as a person would type it. */

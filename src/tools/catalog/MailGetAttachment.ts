@@ -102,7 +102,7 @@ export const mailGetAttachment = defineTool({
   }),
   examples: [{ message_id: Arguments.EXAMPLE_ID, attachment: "invoice.pdf" }],
   run: Effect.fnUntraced(function* ({ message_id, attachment: wanted, offset, max_chars, save, charset }) {
-    const saveAs = save ? yield* prepareToSave(wanted ?? "") : undefined;
+    const saveAs = save ? yield* prepareToSave() : undefined;
     const bridge = yield* MailBridge;
     const message = yield* bridge.find(message_id);
     const { attachments, unshown = [] } = yield* bridge.read(message);

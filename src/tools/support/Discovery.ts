@@ -67,7 +67,7 @@ const weightsFor = (tool: ToolInfo, terms: ReadonlyArray<string>): ReadonlyArray
   return terms.map((term) =>
     Math.max(
       name.includes(term) ? 4 : Number(mentioned.includes(term)),
-      ...keywords.filter((parts) => parts.includes(term)).map((parts) => 2 + parts.length),
+      ...keywords.filter((parts) => parts.includes(term)).map((parts) => 1.5 + 1.5 * parts.length),
     ),
   );
 };
