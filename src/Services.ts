@@ -6,7 +6,8 @@ import * as Osascript from "./automation/Osascript.ts";
 import * as ScriptRunner from "./automation/ScriptRunner.ts";
 import * as LiveBridge from "./bridge/LiveBridge.ts";
 import type { MailBridge } from "./bridge/MailBridge.ts";
-import { type GivenSettings, Settings, type SettingsValues, withDefaults } from "./domain/Settings.ts";
+import { type GivenSettings, Settings, type SettingsValues } from "./domain/Settings.ts";
+import { decodeSettings } from "./domain/SettingsSchema.ts";
 import * as Journal from "./journal/Journal.ts";
 import * as Policy from "./safety/SafetyPolicy.ts";
 import * as StoreSearch from "./search/StoreSearch.ts";
@@ -45,6 +46,10 @@ export const layer = <PolicyError = never, PolicyNeeds = never, BridgeError = ne
   const policy: Layer.Layer<Policy.SafetyPolicy, PolicyError, PolicyNeeds | Settings> = options.policy ?? Policy.layer;
   const bridge: Layer.Layer<MailBridge, BridgeError, BridgeNeeds | Settings> = options.bridge ?? liveBridge;
   return Layer.unwrap(
-    Effect.sync(() => assemble(withDefaults(homedir(), options.settings ?? {}), Layer.merge(bridge, policy))),
+    Effect.gen(function* () {
+      const settings = decodeSettings(homedir(), options.settings ?? {});
+      for (const warning of settings.warnings) yield* Effect.logWarning(warning);
+      return assemble(settings, Layer.merge(bridge, policy));
+    }),
   );
 };

@@ -44,6 +44,8 @@ export interface SettingsValues {
   readonly stateDir: string;
   readonly store: boolean;
   readonly index: boolean;
+  /** Whether the index holds the text of attachments as well as of bodies; true by default. */
+  readonly indexAttachments?: boolean | undefined;
   /** The program that runs scripts. Undefined means that none may run, as for a backup of a library. */
   readonly osascript: string | undefined;
   /** The connected accounts, or the file that lists them; by default `servers.json` in the state folder. */
@@ -78,6 +80,7 @@ export const withDefaults = (home: string, given: GivenSettings): SettingsValues
     stateDir: given.stateDir ?? join(ownLibrary, "Application Support", "apple-mail-mcp"),
     store: given.store ?? true,
     index: given.index ?? true,
+    indexAttachments: given.indexAttachments ?? true,
     // Ids read from a copy mean other messages in the live Mail, so no script may act on them.
     osascript: given.osascript ?? (library === ownLibrary ? "/usr/bin/osascript" : undefined),
     servers: given.servers,

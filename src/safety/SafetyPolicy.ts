@@ -78,7 +78,8 @@ const DOING: Readonly<Record<Action, string>> = {
 /** Why `safe_manage` does not send this message, if it does not. */
 const objection = Effect.fnUntraced(function* (proposed: ProposedSend, replies: ReplyRule) {
   if (proposed.action !== "reply") return "safe_manage sends only replies";
-  if (replies === "draft") return "APPLE_MAIL_MCP_REPLIES is draft";
+  // A host without types can pass any word.
+  if (replies !== "send" && replies !== "known") return "APPLE_MAIL_MCP_REPLIES is draft";
   if (proposed.files.length > 0) return "safe_manage does not send a reply that carries files";
   const [outsider] = proposed.outsiders;
   if (outsider !== undefined) return `${outsider.address} is not in the thread`;

@@ -70,6 +70,18 @@ describe("settings", () => {
     });
   });
 
+  it("ask before sends when that is mistyped, and can leave attachments out of the index", () => {
+    expect(read({ CONFIRM_SENDS: "ask", INDEX: "Bodies", PORT: "70000" })).toMatchObject({
+      settings: {
+        confirmSends: true,
+        index: true,
+        indexAttachments: false,
+        warnings: [expect.stringContaining("APPLE_MAIL_MCP_CONFIRM_SENDS"), expect.stringContaining("_PORT")],
+      },
+      http: { port: 8000 },
+    });
+  });
+
   it("allow scripts for another library only when the program is named too", () => {
     expect(read({ LIBRARY: "/Volumes/Backup" }).settings.osascript).toBeUndefined();
     expect(read({ LIBRARY: "~/Library/" }).settings.osascript).toBe("/usr/bin/osascript");
