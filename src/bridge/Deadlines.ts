@@ -91,6 +91,7 @@ export const boundedBridge = (bridge: MailBridgeShape, timeoutSeconds: number): 
     send: (...args) => bridge.send(...args),
     keepDraft: (...args) => bridge.keepDraft(...args),
     discard: (...args) => bridge.discard(...args),
+    awaitRebounds: bridge.awaitRebounds,
     signature: bridge.signature?.bind(bridge),
     holdDraft: bridge.holdDraft?.bind(bridge),
   };
@@ -104,6 +105,7 @@ export const boundedFiler = (filer: Filer, timeoutSeconds: number): Filer => {
       filer
         .change(change, messages, budgetMillis)
         .pipe(within(seconds + Math.ceil(budgetMillis / 1000), "mail", "The change may have happened.", true)),
+    recall: (...args) => within(seconds, "mail")(filer.recall(...args)),
     createMailbox: (account, path) =>
       filer.createMailbox(account, path).pipe(within(seconds, "mail", "The mailbox may have been created.", true)),
   };

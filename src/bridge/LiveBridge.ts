@@ -32,6 +32,7 @@ const make = Effect.gen(function* () {
     Effect.flatMap((module) => module.make(reading)),
     Effect.provideService(ScriptRunner, runner),
     Effect.provideService(Settings, settings),
+    Effect.provideService(MailStore, store),
     Effect.cached,
   );
   const viaScripts = <A, E, R>(use: (scripts: Scripted) => Effect.Effect<A, E, R>) =>
@@ -155,6 +156,7 @@ const make = Effect.gen(function* () {
         Effect.ensuring(changing.change(change, messages, budgetMillis), reader.invalidate),
       ),
     ),
+    awaitRebounds: viaScripts(({ changing }) => changing.awaitRebounds),
     createMailbox: permitted((account, path) =>
       viaScripts(({ changing, reader }) => Effect.ensuring(changing.createMailbox(account, path), reader.invalidate)),
     ),

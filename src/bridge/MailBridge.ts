@@ -77,6 +77,8 @@ export interface MailChanging {
     messages: ReadonlyArray<MessageRef>,
     budgetMillis: number,
   ) => Effect.Effect<ReadonlyArray<Outcome>, AccessError>;
+  /** Waits for as long as Mail has been seen to take over making a move, or reversing one. */
+  readonly awaitRebounds?: Effect.Effect<void, AccessError> | undefined;
   readonly createMailbox: (
     permit: Permit,
     account: Account,

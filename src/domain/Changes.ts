@@ -1,7 +1,15 @@
 /** What can be asked of Mail, and what it is seen to have done. */
 import type { Address } from "./Address.ts";
 import type { ChangeNotConfirmed, InvalidInput, MessageNotFound, NativeError } from "./Errors.ts";
-import type { Account, FlagColor, Mailbox, Message, MessageRef, MessageState } from "./Mail.ts";
+import {
+  type Account,
+  type FlagColor,
+  type Mailbox,
+  mailboxKey,
+  type Message,
+  type MessageRef,
+  type MessageState,
+} from "./Mail.ts";
 
 export type Change =
   | { readonly _tag: "Mark"; readonly isRead: boolean }
@@ -9,6 +17,15 @@ export type Change =
   | { readonly _tag: "Move"; readonly target: Mailbox }
   /** Moves to the account's Trash, and refuses whatever would be erased for good. */
   | { readonly _tag: "Delete" };
+
+export type Relocation = Extract<Change, { _tag: "Move" | "Delete" }>;
+
+export const isRelocation = (change: Change): change is Relocation =>
+  change._tag === "Move" || change._tag === "Delete";
+
+/** Equal for changes that do the same. */
+export const changeKey = (change: Change): string =>
+  change._tag === "Move" ? mailboxKey(change.target) : JSON.stringify(change);
 
 export type Outcome =
   | {
@@ -18,6 +35,10 @@ export type Outcome =
       readonly before: MessageState;
       /** Where it is now. Undefined only for a deleted message that left its source and has not shown in Trash yet. */
       readonly now: MessageRef | undefined;
+      /** True when the target held it before the move, as a Gmail label can. */
+      readonly wasInTarget?: boolean;
+      /** What the user should know, such as that Mail may show it in its old place for a while. */
+      readonly note?: string;
     }
   | {
       readonly _tag: "Failed";

@@ -1,4 +1,4 @@
-/** Dates as results show them. */
+/** Dates as results show them, and as two readings of one are compared. */
 
 /** ISO 8601 in local time with its offset, such as `2026-03-01T09:30:00+08:00`. */
 export const formatLocal = (unixSeconds: number): string => {
@@ -9,3 +9,9 @@ export const formatLocal = (unixSeconds: number): string => {
   );
   return `${local}${offset < 0 ? "-" : "+"}${hours}:${minutes}`;
 };
+
+const HOUR = 3600;
+
+/** An Apple event holds a date as local time in whole seconds, so it can be rounded, or be an hour out as clocks change. */
+export const isSameTime = (a: number, b: number): boolean =>
+  [0, HOUR].some((gap) => Math.abs(Math.abs(a - b) - gap) <= 1);

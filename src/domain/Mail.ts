@@ -1,5 +1,7 @@
 /** Accounts, mailboxes and messages, as every layer sees them. */
 import type { Address } from "./Address.ts";
+import { mayBeOneSender } from "./SenderKey.ts";
+import { topicOf } from "./Subject.ts";
 
 export interface Account {
   /** Mail's UUID for the account, or `local` for On My Mac. */
@@ -89,6 +91,17 @@ export const combineCoverage = (...parts: ReadonlyArray<Coverage>): Coverage => 
 export const mailboxKey = (mailbox: Mailbox): string => `${mailbox.account.id.toLowerCase()}/${mailbox.path}`;
 
 export const sameMailbox = (a: Mailbox, b: Mailbox): boolean => mailboxKey(a) === mailboxKey(b);
+
+/** The directory's own entry for the mailbox, if it has one. */
+export const listedIn = ({ mailboxes }: Directory, mailbox: Mailbox): Mailbox | undefined =>
+  mailboxes.find((listed) => listed.path === mailbox.path && sameMailbox(listed, mailbox));
+
+/** The number alone is not enough: Mail gives the numbers out afresh when it rebuilds its database. */
+export const sameMessage = (a: MessageRef, b: MessageRef): boolean =>
+  a.number === b.number &&
+  sameMailbox(a.mailbox, b.mailbox) &&
+  mayBeOneSender(a.sender?.address, b.sender?.address) &&
+  (a.headerId && b.headerId ? a.headerId === b.headerId : topicOf(a.subject) === topicOf(b.subject));
 
 const SHOWN_FIRST: ReadonlyArray<Role | undefined> = ["inbox", "sent", "drafts", undefined, "archive", "junk", "trash"];
 

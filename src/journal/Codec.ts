@@ -1,91 +1,119 @@
-/** Between live values and what the journal keeps of them, which must outlast any directory. */
+/** An item as the journal stores it. It names mailboxes by account and path, so that it outlasts any directory. */
+import * as Schema from "effect/Schema";
 import type { Change } from "../domain/Changes.ts";
-import { type Directory, type Mailbox, type MessageRef, type MessageState, ON_MY_MAC } from "../domain/Mail.ts";
-import { mayBeOneSender } from "../domain/SenderKey.ts";
-import { topicOf } from "../domain/Subject.ts";
-import type { Item, Located, Place, State, Step } from "./Items.ts";
+import { type Item, ITEM_STATES } from "../domain/Item.ts";
+import { type Directory, FLAG_COLORS, type Mailbox, mailboxKey, type MessageRef, ON_MY_MAC } from "../domain/Mail.ts";
+import type { Row } from "../platform/Sqlite.ts";
 
-export const placeOf = ({ account, path }: Pick<Mailbox, "account" | "path">): Place => ({
-  account: account.id.toLowerCase(),
-  path,
+const Color = Schema.NullOr(Schema.Literals(FLAG_COLORS));
+
+const Place = Schema.Struct({ account: Schema.String, path: Schema.String });
+
+// Release 0.1 neither writes nor reads the optional keys.
+const StoredMessage = Schema.Struct({
+  ...Place.fields,
+  number: Schema.Int,
+  subject: Schema.String,
+  receivedAt: Schema.Finite,
+  headerId: Schema.NullOr(Schema.String),
+  from: Schema.optionalKey(Schema.String),
 });
+const StoredArrival = Schema.Struct({ ...StoredMessage.fields, wasInTarget: Schema.optionalKey(Schema.Boolean) });
 
-export const samePlace = (a: Place, b: Place): boolean => a.account === b.account && a.path === b.path;
+const StoredChange = Schema.Union([
+  Schema.Struct({ kind: Schema.Literal("mark"), isRead: Schema.Boolean }),
+  Schema.Struct({ kind: Schema.Literal("flag"), isFlagged: Schema.Boolean, color: Color }),
+  Schema.Struct({ kind: Schema.Literal("move"), target: Place, create: Schema.Boolean }),
+  Schema.Struct({ kind: Schema.Literal("delete") }),
+]);
 
-/** The number alone is not enough: Mail gives the numbers out afresh when it rebuilds its database. */
-export const sameMessage = (a: Located, b: Located): boolean =>
-  a.number === b.number &&
-  samePlace(a, b) &&
-  mayBeOneSender(a.from, b.from) &&
-  (a.headerId !== null && b.headerId !== null ? a.headerId === b.headerId : topicOf(a.subject) === topicOf(b.subject));
+const decodeRow = Schema.decodeUnknownSync(
+  Schema.Struct({
+    operation: Schema.String,
+    position: Schema.Int,
+    message: Schema.fromJsonString(StoredMessage),
+    change: Schema.fromJsonString(StoredChange),
+    earlier: Schema.fromJsonString(
+      Schema.Struct({ isRead: Schema.Boolean, isFlagged: Schema.Boolean, flagColor: Color }),
+    ),
+    state: Schema.Literals(ITEM_STATES),
+    step: Schema.NullOr(Schema.Int),
+    now: Schema.NullOr(Schema.fromJsonString(StoredArrival)),
+    reason: Schema.NullOr(Schema.String),
+  }),
+);
 
-export const locate = ({ mailbox, number, subject, receivedAt, headerId, sender }: MessageRef): Located => ({
-  ...placeOf(mailbox),
-  number,
-  subject,
-  receivedAt,
-  headerId: headerId ?? null,
-  ...(sender && { from: sender.address }),
-});
+const placeOf = ({ account, path }: Mailbox): typeof Place.Type => ({ account: account.id.toLowerCase(), path });
 
-export const stateOf = ({ isRead, isFlagged, flagColor }: MessageState): State => ({
-  isRead,
-  isFlagged,
-  flagColor: flagColor ?? null,
-});
+const storedMessage = (message: MessageRef): typeof StoredMessage.Type => {
+  const { mailbox, number, subject, receivedAt, headerId = null, sender } = message;
+  return { ...placeOf(mailbox), number, subject, receivedAt, headerId, ...(sender && { from: sender.address }) };
+};
 
-export const accountAt = (directory: Directory, place: Place) =>
-  directory.accounts.find(({ id }) => id.toLowerCase() === place.account);
-
-export const mailboxAt = (directory: Directory, place: Place): Mailbox | undefined =>
-  directory.mailboxes.find((mailbox) => mailbox.path === place.path && samePlace(placeOf(mailbox), place));
-
-/** The mailbox, or a stand-in for one that is gone or still to be made: enough to name it and to give ids. */
-const mailboxNamed = (directory: Directory, place: Place): Mailbox =>
-  mailboxAt(directory, place) ?? {
-    account: accountAt(directory, place) ?? { ...ON_MY_MAC, id: place.account, name: place.account },
-    path: place.path,
-    role: undefined,
-    total: undefined,
-    unread: undefined,
-  };
-
-export const refOf = (directory: Directory, located: Located): MessageRef => ({
-  mailbox: mailboxNamed(directory, located),
-  number: located.number,
-  subject: located.subject,
-  receivedAt: located.receivedAt,
-  headerId: located.headerId ?? undefined,
-  sender: located.from === undefined ? undefined : { name: "", address: located.from },
-});
-
-export const changeOf = (directory: Directory, step: Step): Change => {
-  switch (step.kind) {
-    case "mark":
-      return { _tag: "Mark", isRead: step.isRead };
-    case "flag":
-      return { _tag: "Flag", isFlagged: step.isFlagged, color: step.color ?? undefined };
-    case "move":
-      return { _tag: "Move", target: mailboxNamed(directory, step.target) };
-    case "delete":
-      return { _tag: "Delete" };
+const storedChange = ({ change, createsTarget }: Item): typeof StoredChange.Type => {
+  switch (change._tag) {
+    case "Mark":
+      return { kind: "mark", isRead: change.isRead };
+    case "Flag":
+      return { kind: "flag", isFlagged: change.isFlagged, color: change.color ?? null };
+    case "Move":
+      return { kind: "move", target: placeOf(change.target), create: createsTarget };
+    case "Delete":
+      return { kind: "delete" };
   }
 };
 
-export const relocates = ({ change }: Pick<Item, "change">): boolean =>
-  change.kind === "move" || change.kind === "delete";
+/** The values of the columns `message`, `change`, `earlier` and `now`. */
+export const jsonColumnsOf = (item: Item) => {
+  const { isRead, isFlagged, flagColor = null } = item.earlier;
+  const now = item.now && { ...storedMessage(item.now), ...(item.wasInTarget && { wasInTarget: true }) };
+  return [
+    JSON.stringify(storedMessage(item.message)),
+    JSON.stringify(storedChange(item)),
+    JSON.stringify({ isRead, isFlagged, flagColor }),
+    now === undefined ? null : JSON.stringify(now),
+  ];
+};
 
-/** Whether a message in this state is as a mark or flag would leave it. Never true of a move. */
-export const satisfies = (state: State, step: Step): boolean =>
-  step.kind === "mark"
-    ? state.isRead === step.isRead
-    : step.kind === "flag" &&
-      state.isFlagged === step.isFlagged &&
-      (step.color === null || state.flagColor === null || state.flagColor === step.color);
+/** Reads rows as items. A mailbox that is gone or still to be made gets a stand-in, enough to name it and give ids. */
+export const itemReader = ({ accounts, mailboxes }: Directory): ((row: Row) => Item) => {
+  const listed = new Map(mailboxes.map((mailbox) => [mailboxKey(mailbox), mailbox]));
+  const mailboxAt = ({ account: id, path }: typeof Place.Type): Mailbox => {
+    const account = accounts.find((one) => one.id.toLowerCase() === id) ?? { ...ON_MY_MAC, id, name: id };
+    const standIn = { account, path, role: undefined, total: undefined, unread: undefined };
+    return listed.get(mailboxKey(standIn)) ?? standIn;
+  };
+  const messageOf = (stored: typeof StoredMessage.Type): MessageRef => ({
+    mailbox: mailboxAt(stored),
+    number: stored.number,
+    subject: stored.subject,
+    receivedAt: stored.receivedAt,
+    headerId: stored.headerId ?? undefined,
+    sender: stored.from === undefined ? undefined : { name: "", address: stored.from },
+  });
+  const changeOf = (stored: typeof StoredChange.Type): Change => {
+    switch (stored.kind) {
+      case "mark":
+        return { _tag: "Mark", isRead: stored.isRead };
+      case "flag":
+        return { _tag: "Flag", isFlagged: stored.isFlagged, color: stored.color ?? undefined };
+      case "move":
+        return { _tag: "Move", target: mailboxAt(stored.target) };
+      case "delete":
+        return { _tag: "Delete" };
+    }
+  };
 
-/** The step that leads back to how the item found its message. */
-export const inverseOf = ({ change, earlier, message: { account, path } }: Item): Step => {
-  if (change.kind === "mark") return { kind: "mark", isRead: earlier.isRead };
-  if (change.kind !== "flag") return { kind: "move", target: { account, path }, create: false };
-  return { kind: "flag", isFlagged: earlier.isFlagged, color: earlier.isFlagged ? earlier.flagColor : null };
+  return (row) => {
+    const { message, change, earlier, now, ...plain } = decodeRow(row);
+    return {
+      ...plain,
+      message: messageOf(message),
+      change: changeOf(change),
+      createsTarget: change.kind === "move" && change.create,
+      earlier: { ...earlier, flagColor: earlier.flagColor ?? undefined },
+      now: now === null ? undefined : messageOf(now),
+      wasInTarget: now?.wasInTarget ?? false,
+    };
+  };
 };

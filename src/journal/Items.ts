@@ -1,85 +1,33 @@
 /** One row for each message that an operation marks, flags, moves or deletes: enough to continue it or take it back. */
-import * as Schema from "effect/Schema";
-import { FLAG_COLORS } from "../domain/Mail.ts";
+import type { Directory, MessageRef } from "../domain/Mail.ts";
 import { type Database, integer, type Parameter, text } from "../platform/Sqlite.ts";
+import type { Item, ItemState } from "../domain/Item.ts";
+import { itemReader, jsonColumnsOf } from "./Codec.ts";
 
-const Color = Schema.NullOr(Schema.Literals(FLAG_COLORS));
-
-const Place = Schema.Struct({ account: Schema.String, path: Schema.String });
-export type Place = typeof Place.Type;
-
-const Located = Schema.Struct({
-  ...Place.fields,
-  number: Schema.Int,
-  subject: Schema.String,
-  receivedAt: Schema.Finite,
-  headerId: Schema.NullOr(Schema.String),
-  /** The sender's address. Release 0.1 neither writes nor reads it. */
-  from: Schema.optionalKey(Schema.String),
-});
-export type Located = typeof Located.Type;
-
-const State = Schema.Struct({ isRead: Schema.Boolean, isFlagged: Schema.Boolean, flagColor: Color });
-export type State = typeof State.Type;
-
-const Step = Schema.Union([
-  Schema.Struct({ kind: Schema.Literal("mark"), isRead: Schema.Boolean }),
-  Schema.Struct({ kind: Schema.Literal("flag"), isFlagged: Schema.Boolean, color: Color }),
-  Schema.Struct({ kind: Schema.Literal("move"), target: Place, create: Schema.Boolean }),
-  Schema.Struct({ kind: Schema.Literal("delete") }),
-]);
-export type Step = typeof Step.Type;
-
-const Item = Schema.Struct({
-  operation: Schema.String,
-  position: Schema.Int,
-  message: Schema.fromJsonString(Located),
-  change: Schema.fromJsonString(Step),
-  earlier: Schema.fromJsonString(State),
-  /**
-   * `started` was handed to Mail with no word back, and `unconfirmed` did not show when read back: either may have
-   * changed. `halfway` is a Gmail move that only added a label, or a flag that did not get its colour.
-   */
-  state: Schema.Literals(["pending", "started", "done", "unconfirmed", "halfway", "untouched"]),
-  step: Schema.NullOr(Schema.Int),
-  now: Schema.NullOr(Schema.fromJsonString(Located)),
-  reason: Schema.NullOr(Schema.String),
-});
-export type Item = typeof Item.Type;
-export type ItemState = Item["state"];
-
-const decode = Schema.decodeUnknownSync(Item);
-
-const select = (database: Database, rest: string, ...parameters: ReadonlyArray<Parameter>): ReadonlyArray<Item> =>
-  database
-    .prepare(`SELECT * FROM items WHERE ${rest}`)
-    .all(...parameters)
-    .map((row) => decode(row));
-
-export const itemsOf = (database: Database, operation: string): ReadonlyArray<Item> =>
-  select(database, "operation = ? ORDER BY position", operation);
-
-export const itemsIn = (
-  database: Database,
-  operation: string,
-  states: ReadonlyArray<ItemState>,
-  limit = -1,
-): ReadonlyArray<Item> =>
-  select(
-    database,
-    "operation = ? AND state IN (SELECT value FROM json_each(?)) ORDER BY position LIMIT ?",
-    operation,
-    JSON.stringify(states),
-    limit,
-  );
-
-/** Every attempt, by any operation, on messages with these numbers, in the order in which they were made. */
-export const attemptsOn = (database: Database, numbers: ReadonlyArray<number>): ReadonlyArray<Item> =>
-  select(
-    database,
-    "number IN (SELECT value FROM json_each(?)) AND step IS NOT NULL ORDER BY step",
-    JSON.stringify(numbers),
-  );
+/** Reads items, whose mailboxes are then those of the directory. */
+export const readItems = (database: Database, directory: Directory) => {
+  const select = (rest: string, ...parameters: ReadonlyArray<Parameter>): ReadonlyArray<Item> =>
+    database
+      .prepare(`SELECT * FROM items WHERE ${rest}`)
+      .all(...parameters)
+      .map(itemReader(directory));
+  return {
+    of: (operation: string) => select("operation = ? ORDER BY position", operation),
+    in: (operation: string, states: ReadonlyArray<ItemState>, limit = -1) =>
+      select(
+        "operation = ? AND state IN (SELECT value FROM json_each(?)) ORDER BY position LIMIT ?",
+        operation,
+        JSON.stringify(states),
+        limit,
+      ),
+    /** Every attempt, by any operation, on messages with these numbers, in the order in which they were made. */
+    attemptsOn: (messages: ReadonlyArray<MessageRef>) =>
+      select(
+        "number IN (SELECT value FROM json_each(?)) AND step IS NOT NULL ORDER BY step",
+        JSON.stringify(messages.map(({ number }) => number)),
+      ),
+  };
+};
 
 /** How many of the operation's items are in any of the given states. */
 export type Tally = (...states: ReadonlyArray<ItemState>) => number;
@@ -92,21 +40,32 @@ export const tallyOf = (database: Database, operation: string): Tally => {
   return (...states) => states.reduce((sum, state) => sum + (counts.get(state) ?? 0), 0);
 };
 
+/** How many of the operation's moves are half done in a way that cannot be taken back. */
+export const countStuckMoves = (database: Database, operation: string): number =>
+  integer(
+    database
+      .prepare(
+        `SELECT count(*) AS n FROM items
+         WHERE operation = ? AND state = 'halfway' AND now IS NULL AND json_extract(change, '$.kind') = 'move'`,
+      )
+      .get(operation)?.["n"],
+  );
+
 export const nextStep = (database: Database): number =>
   integer(database.prepare("SELECT max(step) AS last FROM items").get()?.["last"]) + 1;
 
 /** Adds or replaces items. One that is done keeps its record, except that where it arrived can still be learned. */
-export const putItems = (database: Database, items: ReadonlyArray<Item>): void => {
+export const putItems = (database: Database, written: ReadonlyArray<Item>): void => {
   const put = database.prepare(
-    `INSERT INTO items (operation, position, number, message, change, earlier, state, step, now, reason)
+    `INSERT INTO items (operation, position, number, state, step, reason, message, change, earlier, now)
      VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
      ON CONFLICT DO UPDATE SET number = excluded.number, message = excluded.message, change = excluded.change,
        earlier = excluded.earlier, state = excluded.state, step = excluded.step, now = excluded.now,
        reason = excluded.reason
      WHERE state <> 'done' OR (excluded.state = 'done' AND now IS NULL)`,
   );
-  for (const { operation, position, message, change, earlier, state, step, now, reason } of items) {
-    const json = [message, change, earlier].map((value) => JSON.stringify(value));
-    put.run(operation, position, message.number, ...json, state, step, now && JSON.stringify(now), reason);
+  for (const item of written) {
+    const { operation, position, message, state, step, reason } = item;
+    put.run(operation, position, message.number, state, step, reason, ...jsonColumnsOf(item));
   }
 };

@@ -2,13 +2,12 @@
 import * as Clock from "effect/Clock";
 import * as Effect from "effect/Effect";
 import { InvalidInput } from "../domain/Errors.ts";
-import { itemsIn, tallyOf } from "../journal/Items.ts";
+import { countStuckMoves, tallyOf } from "../journal/Items.ts";
 import { transact } from "../journal/Journal.ts";
 import { findOperation, listOperations, type Operation } from "../journal/Operations.ts";
 import { isAnyonePreparing } from "../journal/PreparingLock.ts";
 import { findSend, moveSend, type Send } from "../journal/Sends.ts";
 import type { Database } from "../platform/Sqlite.ts";
-import { relocates } from "../journal/Codec.ts";
 import { settleSends } from "./sending/ReconcileSends.ts";
 import { visibleAccounts, visibleOperation } from "./VisibleOperations.ts";
 
@@ -34,8 +33,6 @@ const standingOfSend = ({ state }: Send, whenUnknown: string | undefined): Stand
     ? { status: "unknown", note: "A server may still be working on it, or be waiting for the user's answer." }
     : { status: state, note: (state === "unknown" && whenUnknown) || null };
 
-const labelsLeftBy = (database: Database, id: string) => itemsIn(database, id, ["halfway"]).filter(relocates).length;
-
 const standingOfChange = (database: Database, { id, undoes }: Operation): Standing => {
   const tally = tallyOf(database, id);
   const undo = findOperation(database, "undoes", id);
@@ -55,10 +52,10 @@ const standingOfChange = (database: Database, { id, undoes }: Operation): Standi
     undone !== undefined &&
     undone("done") > 0 &&
     undone("pending", "started", "unconfirmed", "halfway", "untouched") === 0 &&
-    labelsLeftBy(database, id) === 0;
+    countStuckMoves(database, id) === 0;
   if (isUndone) return { status: "undone", note };
   // An undo has no item for a label, which it cannot even try to take off.
-  const labels = undoes === null ? 0 : labelsLeftBy(database, undoes);
+  const labels = undoes === null ? 0 : countStuckMoves(database, undoes);
   if (labels > 0) {
     const left = [note, `${labels} left with a Gmail label`].filter(Boolean).join(", ");
     return { status: tally("done") > 0 ? "partial" : "failed", note: left };

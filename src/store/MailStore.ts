@@ -7,6 +7,7 @@ import * as Semaphore from "effect/Semaphore";
 import { Settings } from "../domain/Settings.ts";
 import type { StoreStatus } from "../domain/Status.ts";
 import { accountsStamp } from "./AccountRecords.ts";
+import { correcting } from "./Correcting.ts";
 import { type EnvelopeIndex, findStoreRoot, openEnvelopeIndex } from "./EnvelopeIndex.ts";
 import { type FileFinder, makeFileFinder } from "./MessageFiles.ts";
 import { makeDirectoryLoader } from "./StoreDirectory.ts";
@@ -78,7 +79,7 @@ const make = Effect.gen(function* () {
     return latest.view;
   };
 
-  const read = <A>(query: (view: StoreView) => A): Effect.Effect<A, StoreUnavailable> => {
+  const readAsListed = <A>(query: (view: StoreView) => A): Effect.Effect<A, StoreUnavailable> => {
     const run = (view: StoreView) => view.index.snapshot(() => query(view));
     // Uninterruptible, or an abandoned refresh could open a connection after the last close.
     const afterRefresh = () =>
@@ -97,6 +98,7 @@ const make = Effect.gen(function* () {
     );
   };
 
+  const read = yield* correcting(readAsListed);
   const reset = refreshing.withPermits(1)(Effect.sync(close));
   yield* Effect.addFinalizer(() => reset);
 

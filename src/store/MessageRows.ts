@@ -15,7 +15,7 @@ export interface Placed {
 export const MAIL_KEY = "CASE WHEN m.message_id = 0 THEN -m.ROWID ELSE m.global_message_id END";
 
 /** SQL for the live rows, as `m`, whose numbers are bound as one JSON array. The plus keeps a useless index out. */
-const LISTED_ROWS = "json_each(?) j CROSS JOIN messages m ON m.ROWID = j.value AND +m.deleted = 0";
+export const LISTED_ROWS = "json_each(?) j CROSS JOIN messages m ON m.ROWID = j.value AND +m.deleted = 0";
 
 const RECIPIENT_TYPES = { to: 0, cc: 1 } as const;
 
@@ -72,12 +72,17 @@ export const HOLDER_COLUMNS = `m.mailbox,
   (SELECT group_concat(l.mailbox_id) FROM labels l CROSS JOIN mailboxes b ON b.ROWID = l.mailbox_id
    WHERE l.message_id = m.ROWID AND b.source = m.mailbox) AS labels`;
 
-/** Gives the mailboxes of the scope that hold a row, the best to show first. */
+const listedIn = (row: Row) => `${text(row["mailbox"])},${text(row["labels"])}`;
+
+/** The ids of the mailbox rows in which Mail lists a row. */
+export const mailboxRowsOf = (row: Row): ReadonlyArray<number> => listedIn(row).split(",").filter(Boolean).map(Number);
+
+/** Gives the mailboxes of the scope that hold a row, which has its number as `id`, the best to show first. */
 export const holdersIn = (view: StoreView, scope: ReadonlyArray<Mailbox>): ((row: Row) => ReadonlyArray<Mailbox>) => {
   const inScope = new Map(scope.map((mailbox) => [view.rowOf(mailbox)?.rowId, mailbox]));
   const known = new Map<string, ReadonlyArray<Mailbox>>();
   return (row) => {
-    const ids = `${text(row["mailbox"])},${text(row["labels"])}`;
+    const ids = view.correctedHolders?.get(integer(row["id"]))?.join() ?? listedIn(row);
     const holders =
       known.get(ids) ??
       ids

@@ -44,14 +44,20 @@ const makeListing = (): RecentMail => {
     const list = view.index.has("messages.list_id_hash") ? "CAST(nullif(m.list_id_hash, 0) AS TEXT)" : "NULL";
     const found = view.index
       .statement(
-        `WITH scope AS (SELECT value FROM json_each(?))
+        `WITH scope AS (SELECT value FROM json_each(?)), corrected AS (SELECT value FROM json_each(?))
          SELECT m.ROWID AS id, ${HOLDER_COLUMNS}, m.conversation_id AS thread, ${list} AS list,
            (m.flags & ${2 ** 42 - 1}) | ((m.read != 0) << 42) | ((m.flagged != 0) << 43) AS state
          FROM messages m WHERE ${where} AND +m.deleted = 0
-           AND (+m.mailbox IN scope OR EXISTS (SELECT 1 FROM labels WHERE message_id = m.ROWID AND +mailbox_id IN scope))
+           AND (+m.mailbox IN scope OR EXISTS (SELECT 1 FROM labels WHERE message_id = m.ROWID AND +mailbox_id IN scope)
+             OR +m.ROWID IN corrected)
          ORDER BY ${order} DESC LIMIT ?`,
       )
-      .all(JSON.stringify(scope.flatMap((mailbox) => view.rowOf(mailbox)?.rowId ?? [])), ...values, limit);
+      .all(
+        JSON.stringify(scope.flatMap((mailbox) => view.rowOf(mailbox)?.rowId ?? [])),
+        JSON.stringify([...(view.correctedHolders?.keys() ?? [])]),
+        ...values,
+        limit,
+      );
 
     const holders = holdersIn(view, scope);
     const rows = found.flatMap((row) => {

@@ -332,7 +332,8 @@ describe("organize", () => {
     newsletters(mail, 6);
     const { plan_id } = await mail.server().call("mail_organize", ARCHIVE_NEWS);
     mail.set({ faults: [{ on: "move", skip: 2, kind: "die-after" }] });
-    await mail.server().attempt("mail_organize", { plan_id }, once("after change", "kill"));
+    const hasDied = () => mail.scripts().at(-1)?.outcome === "died";
+    await mail.server().attempt("mail_organize", { plan_id }, { strike: () => (hasDied() ? "kill" : undefined) });
     expect(mail.subjectsIn("Archive")).toHaveLength(3);
     mail.set({});
     const server = mail.server();

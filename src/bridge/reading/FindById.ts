@@ -10,6 +10,7 @@ import { mayBeOneSender } from "../../domain/SenderKey.ts";
 import { subjectKey } from "../../domain/Subject.ts";
 import type { StoreUnavailable } from "../../store/MailStore.ts";
 import { withoutStore } from "./Fallback.ts";
+import { receivedAround } from "./LookFor.ts";
 import type { Reader } from "./Reader.ts";
 
 export const makeFindById = (
@@ -18,16 +19,10 @@ export const makeFindById = (
   scripts: Effect.Effect<Reader<AccessError>>,
 ) => {
   /** Whether somebody else's mail has the same time and subject. Scripts look in one mailbox only, as each is slow. */
-  const hasTwin = Effect.fnUntraced(function* (known: Directory, { mailbox, receivedAt, subject, sender }: Message) {
-    if (receivedAt === 0) return false;
+  const hasTwin = Effect.fnUntraced(function* (known: Directory, message: Message) {
+    const { mailbox, receivedAt, subject, sender } = message;
     const sameSecond = (scope: ReadonlyArray<Mailbox>): SearchRequest => ({
-      filter: {
-        _tag: "And",
-        filters: [
-          { _tag: "After", seconds: receivedAt },
-          { _tag: "Before", seconds: receivedAt + 1 },
-        ],
-      },
+      filter: receivedAround([message]),
       scope,
       limit: Limits.selection,
       selecting: true,
@@ -37,7 +32,9 @@ export const makeFindById = (
     ).pipe(Effect.catchTag("InvalidInput", Effect.die));
     return messages.some(
       (other) =>
-        subjectKey(other.subject) === subjectKey(subject) && !mayBeOneSender(other.sender.address, sender.address),
+        other.receivedAt === receivedAt &&
+        subjectKey(other.subject) === subjectKey(subject) &&
+        !mayBeOneSender(other.sender.address, sender.address),
     );
   });
 

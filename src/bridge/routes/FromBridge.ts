@@ -6,6 +6,7 @@ import { Limits } from "../../domain/Limits.ts";
 import type { Account } from "../../domain/Mail.ts";
 import type { MailBridgeShape } from "../MailBridge.ts";
 import type { Permit } from "../Permit.ts";
+import { recallThrough } from "./mail/filing/RecallMoves.ts";
 import type { Evidence, Route, Staged } from "./Routes.ts";
 
 const evidenceIn = (bridge: MailBridgeShape): Evidence => ({
@@ -58,6 +59,7 @@ export const fromBridge = (bridge: MailBridgeShape, permit: Permit): Route => {
   return {
     filer: {
       change: (change, messages, budgetMillis) => bridge.change(permit, change, messages, budgetMillis),
+      recall: recallThrough(bridge),
       createMailbox: (account, path) => bridge.createMailbox(permit, account, path),
     },
     sender: {

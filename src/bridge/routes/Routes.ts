@@ -8,6 +8,7 @@ import type {
   KeptDraft,
   Outcome,
   Queued,
+  Relocation,
   Revision,
   Sent,
 } from "../../domain/Changes.ts";
@@ -20,10 +21,28 @@ import type {
   MessageNotFound,
   SendStatusUnknown,
 } from "../../domain/Errors.ts";
+import type { Item } from "../../domain/Item.ts";
 import type { Account, Directory, Mailbox, Message, MessageRef } from "../../domain/Mail.ts";
+import type { Settings } from "../../domain/Settings.ts";
 
 export const ROUTE_NAMES = ["mail", "server"] as const;
 export type RouteName = (typeof ROUTE_NAMES)[number];
+
+/** A move or delete of which it is not known whether it happened or, if it is done, where the message arrived. */
+export type OpenMove = Pick<Item, "message" | "state">;
+
+export type Finding =
+  | { readonly _tag: "Done"; readonly now: MessageRef; readonly wasInTarget: boolean }
+  /** It is in both places. `now` is its place in the target, given only if the route can take it out again. */
+  | { readonly _tag: "HalfDone"; readonly now: MessageRef | undefined; readonly reason: string }
+  | { readonly _tag: "Unseen" };
+
+export interface RecallOptions {
+  /** The numbers of arrivals that other moves account for. */
+  readonly claimed: ReadonlySet<number>;
+  /** Whether it may wait some seconds to be sure. Otherwise what is not sure yet is Unseen. */
+  readonly isPatient: boolean;
+}
 
 export interface Filer {
   /** As `MailBridge.change`: one batch, and one outcome for each message, in order. */
@@ -32,6 +51,12 @@ export interface Filer {
     messages: ReadonlyArray<MessageRef>,
     budgetMillis: number,
   ) => Effect.Effect<ReadonlyArray<Outcome>, AccessError>;
+  /** Reads both ends to learn what became of moves, and gives one finding for each, in order. It changes no mail. */
+  readonly recall: (
+    change: Relocation,
+    moves: ReadonlyArray<OpenMove>,
+    options: RecallOptions,
+  ) => Effect.Effect<ReadonlyArray<Finding>, AccessError, Settings>;
   readonly createMailbox: (account: Account, path: string) => Effect.Effect<Mailbox, AccessError | ChangeNotConfirmed>;
 }
 

@@ -2,14 +2,14 @@
 import * as Effect from "effect/Effect";
 import { MailBridge } from "../../bridge/MailBridge.ts";
 import { InvalidInput } from "../../domain/Errors.ts";
+import type { Intent } from "../../domain/Item.ts";
+import { isAllMail } from "../../domain/Labels.ts";
 import { type Directory, type Mailbox, type Message, sameMailbox } from "../../domain/Mail.ts";
 import { messageIdOf } from "../../domain/MessageId.ts";
-import type { Step } from "../../journal/Items.ts";
 import { type Gate, openGate } from "../Gate.ts";
 import { filedUnder, rowKey, servesAs } from "../ThreadCopies.ts";
 import { runBatches } from "./Batches.ts";
-import { busy, conclude, idOf, naming, recordWanted, reviewWanted, type Wanted } from "./Filing.ts";
-import { placeOf, refOf, samePlace } from "../../journal/Codec.ts";
+import { busy, conclude, idOf, naming, onceReviewed, recordWanted, simply, type Wanted } from "./Filing.ts";
 import { moveFor, type TargetRequest } from "./Targets.ts";
 
 type FilingAction = "mark" | "move" | "delete" | "archive";
@@ -19,19 +19,20 @@ const begin = Effect.fnUntraced(function* (tool: string, action: FilingAction, m
   const bridge = yield* MailBridge;
   const message = yield* bridge.find(messageId);
   const directory: Directory = yield* bridge.directory;
-  const carryOut = Effect.fnUntraced(function* (wanted: ReadonlyArray<Wanted>) {
-    yield* reviewWanted(gate, directory, wanted);
-    const operation = yield* recordWanted(
-      "operation",
-      { tool, action, accounts: [message.mailbox.account.id] },
+  const entry = { tool, action, accounts: [message.mailbox.account.id] };
+  const carryOut = (wanted: ReadonlyArray<Wanted>) =>
+    onceReviewed(
+      gate,
       wanted,
+      Effect.gen(function* () {
+        const operation = yield* recordWanted("operation", entry, wanted);
+        return { operationId: operation.id, run: yield* runBatches(gate, operation, directory) };
+      }),
     );
-    return { operationId: operation.id, run: yield* runBatches(gate, operation, directory) };
-  });
-  const changeIt = Effect.fnUntraced(function* (change: Step) {
-    const { operationId, run } = yield* carryOut([{ message, change }]);
+  const changeIt = Effect.fnUntraced(function* (intent: Intent) {
+    const { operationId, run } = yield* carryOut([{ message, ...intent }]);
     const [item] = run.done;
-    if (item !== undefined) return { operationId, newId: item.now && messageIdOf(refOf(directory, item.now)) };
+    if (item !== undefined) return { operationId, newId: item.now ? messageIdOf(item.now) : null, notes: run.notes };
     return yield* Effect.fail(naming(operationId, run.stoppedBy ?? run.failed[0]?.error ?? busy()));
   });
   return { message, directory, carryOut, changeIt };
@@ -39,12 +40,12 @@ const begin = Effect.fnUntraced(function* (tool: string, action: FilingAction, m
 
 export const markMessage = Effect.fn("Messages.mark")(function* (tool: string, messageId: string, isRead: boolean) {
   const { changeIt } = yield* begin(tool, "mark", messageId);
-  return yield* changeIt({ kind: "mark", isRead });
+  return yield* changeIt(simply({ _tag: "Mark", isRead }));
 });
 
 export const deleteMessage = Effect.fn("Messages.delete")(function* (tool: string, messageId: string) {
   const { changeIt } = yield* begin(tool, "delete", messageId);
-  return yield* changeIt({ kind: "delete" });
+  return yield* changeIt(simply({ _tag: "Delete" }));
 });
 
 export const moveMessage = Effect.fn("Messages.move")(function* (
@@ -54,10 +55,11 @@ export const moveMessage = Effect.fn("Messages.move")(function* (
 ) {
   const { message, directory, changeIt } = yield* begin(tool, "move", messageId);
   const move = yield* moveFor(directory, message.mailbox.account, target);
-  if (samePlace(move.target, placeOf(message.mailbox))) {
-    return yield* new InvalidInput({ message: `The message is already in "${move.target.path}".` });
+  const { path } = move.change.target;
+  if (sameMailbox(move.change.target, message.mailbox)) {
+    return yield* new InvalidInput({ message: `The message is already in "${path}".` });
   }
-  return { ...(yield* changeIt(move)), targetPath: move.target.path };
+  return { ...(yield* changeIt(move)), targetPath: path };
 });
 
 /** One entry for each stored message that archiving takes out of a mailbox, the anchor's own last. */
@@ -67,7 +69,7 @@ const toArchive = (anchor: Message, thread: ReadonlyArray<Message>, isTarget: (m
     mailbox.role === "inbox" && mailbox.account.id === anchor.mailbox.account.id;
   // Nothing ever leaves Gmail's All Mail.
   const { mailbox: home } = anchor;
-  const isSource = !servesAs(home, "sent") && !(home.account.usesLabels && home.role === "archive");
+  const isSource = !servesAs(home, "sent") && !isAllMail(home);
   const atHome = thread.filter(({ mailbox }) => isSource && sameMailbox(mailbox, home));
   // Of one message's two labels the inbox comes later and wins: archiving takes that one off.
   const rows = new Map(
@@ -87,15 +89,16 @@ export const archiveThread = Effect.fn("Messages.archiveThread")(function* (
   limit: number | undefined,
 ) {
   const { message: anchor, directory, carryOut } = yield* begin(tool, "archive", messageId);
-  const change = yield* moveFor(directory, anchor.mailbox.account, target);
+  const move = yield* moveFor(directory, anchor.mailbox.account, target);
   const thread = yield* MailBridge.use((bridge) => bridge.thread(anchor, { forActing: true }));
-  const messages = toArchive(anchor, thread.messages, (mailbox) => samePlace(placeOf(mailbox), change.target));
-  const { operationId, run } = yield* carryOut(messages.slice(0, limit).map((message) => ({ message, change })));
+  const messages = toArchive(anchor, thread.messages, (mailbox) => sameMailbox(mailbox, move.change.target));
+  const { operationId, run } = yield* carryOut(messages.slice(0, limit).map((message) => ({ message, ...move })));
   yield* conclude(operationId, run, false);
   return {
     operationId,
     anchor,
-    moved: run.done.map((item) => idOf(directory, item)),
+    moved: run.done.map(idOf),
+    notes: run.notes,
     remaining: messages.length - run.done.length,
     coverage: thread.coverage,
   };

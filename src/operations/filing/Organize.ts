@@ -2,21 +2,22 @@
 import * as Clock from "effect/Clock";
 import * as Effect from "effect/Effect";
 import { MailBridge } from "../../bridge/MailBridge.ts";
+import type { Change } from "../../domain/Changes.ts";
 import { InvalidInput, MailUnavailable, MessageNotFound } from "../../domain/Errors.ts";
 import { groupBy } from "../../domain/Groups.ts";
+import type { Intent } from "../../domain/Item.ts";
 import { Limits } from "../../domain/Limits.ts";
-import type { Directory, FlagColor, Message } from "../../domain/Mail.ts";
+import { type Directory, type FlagColor, type Message, sameMailbox } from "../../domain/Mail.ts";
 import { messageIdOf } from "../../domain/MessageId.ts";
 import { describeMailbox, resolveAccount } from "../../domain/Names.ts";
-import { itemsIn, type Step } from "../../journal/Items.ts";
+import { readItems } from "../../journal/Items.ts";
 import { transact } from "../../journal/Journal.ts";
 import { findOperation, type Operation, startPlan } from "../../journal/Operations.ts";
 import { compileSearch } from "../../search/Query.ts";
 import { type Gate, openGate } from "../Gate.ts";
 import { visibleOperation } from "../VisibleOperations.ts";
 import { runBatches } from "./Batches.ts";
-import { conclude, recordWanted, review, reviewWanted, type Wanted } from "./Filing.ts";
-import { placeOf, samePlace } from "../../journal/Codec.ts";
+import { conclude, onceReviewed, recordWanted, simply, type Wanted } from "./Filing.ts";
 import { moveFor, previewedMoveFor, type TargetRequest } from "./Targets.ts";
 
 export const ORGANIZE_ACTIONS = ["mark_read", "mark_unread", "flag", "unflag", "move", "archive", "delete"] as const;
@@ -40,28 +41,28 @@ const POLICY_ACTIONS = {
 } as const;
 
 const SAMPLE_SIZE = 10;
-/** Without the store every id costs a script, and the call must keep time for the change itself. */
+/** Finding an id can take Mail a while, and the call must keep time for the change itself. */
 const LOOKUP_MILLIS = 30_000;
 
 const tooMany = () =>
   new InvalidInput({ message: `The selection is past the limit of ${Limits.selection} messages. Narrow it down.` });
 
-const stepFor = (
+const intentFor = (
   { action, color, target }: OrganizeRequest,
   directory: Directory,
   { mailbox }: Message,
   move: typeof moveFor,
 ) => {
-  const step = (value: Step) => Effect.succeed(value);
+  const just = (change: Change) => Effect.succeed(simply(change));
   switch (action) {
     case "mark_read":
     case "mark_unread":
-      return step({ kind: "mark", isRead: action === "mark_read" });
+      return just({ _tag: "Mark", isRead: action === "mark_read" });
     case "flag":
     case "unflag":
-      return step({ kind: "flag", isFlagged: action === "flag", color: color ?? null });
+      return just({ _tag: "Flag", isFlagged: action === "flag", color });
     case "delete":
-      return step({ kind: "delete" });
+      return just({ _tag: "Delete" });
     case "move":
     case "archive":
       return move(directory, mailbox.account, target);
@@ -78,10 +79,11 @@ const wantedFor = Effect.fnUntraced(function* (
   const wanted: Array<Wanted> = [];
   const inPlace: Array<Message> = [];
   for (const group of groupBy(messages, ({ mailbox }) => mailbox.account.id).values()) {
-    const change: Step = yield* stepFor(request, directory, group[0], move);
+    const intent: Intent = yield* intentFor(request, directory, group[0], move);
+    const { change } = intent;
     for (const message of group) {
-      if (change.kind === "move" && samePlace(change.target, placeOf(message.mailbox))) inPlace.push(message);
-      else wanted.push({ message, change });
+      if (change._tag === "Move" && sameMailbox(change.target, message.mailbox)) inPlace.push(message);
+      else wanted.push({ message, ...intent });
     }
   }
   return { wanted, inPlace };
@@ -163,8 +165,8 @@ export const applyToIds = Effect.fn("Organize.applyToIds")(function* (
   }
   const messages = [...new Map(found.map((message) => [messageIdOf(message), message])).values()];
   const { wanted, inPlace } = yield* wantedFor(request, directory, messages, moveFor);
-  yield* reviewWanted(gate, directory, wanted);
-  return { ...(yield* start(gate, yield* freeze(request, wanted, messages), directory, false)), inPlace };
+  const apply = Effect.flatMap(freeze(request, wanted, messages), (plan) => start(gate, plan, directory, false));
+  return { ...(yield* onceReviewed(gate, wanted, apply)), inPlace };
 });
 
 export const applyPlan = Effect.fn("Organize.applyPlan")(function* (planId: string) {
@@ -172,12 +174,9 @@ export const applyPlan = Effect.fn("Organize.applyPlan")(function* (planId: stri
   const recorded = yield* transact((database) => findOperation(database, "plan_id", planId.trim()));
   const gate = yield* openGate(recorded?.action ?? "move");
   const plan = yield* visibleOperation("plan_id", planId);
-  const [undo, waiting] = yield* transact(
-    (database) =>
-      [findOperation(database, "undoes", plan.id), itemsIn(database, plan.id, ["pending", "started"])] as const,
-  );
+  const undo = yield* transact((database) => findOperation(database, "undoes", plan.id));
   if (undo !== undefined) return yield* new InvalidInput({ message: "That plan was undone. Preview the query again." });
   const directory = yield* MailBridge.use((bridge) => bridge.directory);
-  yield* review(gate, directory, waiting);
-  return yield* start(gate, plan, directory, true);
+  const waiting = yield* transact((database) => readItems(database, directory).in(plan.id, ["pending", "started"]));
+  return yield* onceReviewed(gate, waiting, start(gate, plan, directory, true));
 });

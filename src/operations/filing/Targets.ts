@@ -2,14 +2,15 @@
 import * as Effect from "effect/Effect";
 import { MailBridge } from "../../bridge/MailBridge.ts";
 import { InvalidInput, TargetNotFound } from "../../domain/Errors.ts";
-import type { Account, Directory, Mailbox } from "../../domain/Mail.ts";
+import type { Intent } from "../../domain/Item.ts";
+import { type Account, type Directory, listedIn, type Mailbox } from "../../domain/Mail.ts";
 import { mailboxWithRole, resolveTarget, resolveTargetAccount } from "../../domain/Names.ts";
-import type { Step } from "../../journal/Items.ts";
 import type { Gate } from "../Gate.ts";
 import { servesAs } from "../ThreadCopies.ts";
-import { accountAt, mailboxAt, placeOf } from "../../journal/Codec.ts";
 
-export type Move = Extract<Step, { kind: "move" }>;
+export interface Move extends Intent {
+  readonly change: { readonly _tag: "Move"; readonly target: Mailbox };
+}
 
 export interface TargetRequest {
   /** Undefined means the archive. */
@@ -55,9 +56,15 @@ const moveIn = Effect.fnUntraced(function* (directory: Directory, home: Account,
     (yield* Effect.catchTag(resolveTarget(directory, account, name), "TargetNotFound", (error) =>
       request.create === true ? Effect.undefined : Effect.fail(error),
     ));
-  const target = existing ?? { account, path: yield* newPath(name), role: undefined };
+  const target = existing ?? {
+    account,
+    path: yield* newPath(name),
+    role: undefined,
+    total: undefined,
+    unread: undefined,
+  };
   yield* refuseSent(target);
-  return { kind: "move", target: placeOf(target), create: existing === undefined } satisfies Move;
+  return { change: { _tag: "Move", target }, createsTarget: existing === undefined } satisfies Move;
 });
 
 /** The move that the request means for mail of this account. Mail is asked about a target that the directory lacks. */
@@ -66,7 +73,7 @@ export const moveFor = (directory: Directory, home: Account, request: TargetRequ
     Effect.flatMap(askMail(directory), (fuller) => moveIn(fuller, home, request)),
   );
 
-/** The same for a preview, which runs no script. */
+/** The same for a preview, which asks Mail nothing. */
 export const previewedMoveFor: typeof moveFor = (directory, home, request) =>
   Effect.catchTag(moveIn(directory, home, request), "TargetNotFound", (error) => {
     const { target, candidates } = error;
@@ -74,16 +81,20 @@ export const previewedMoveFor: typeof moveFor = (directory, home, request) =>
     return Effect.fail(target === "mailbox" ? new TargetNotFound({ target, message, candidates }) : error);
   });
 
-/** The mailbox of a recorded move as things stand now, created if the move says so. */
-export const targetFor = Effect.fnUntraced(function* (gate: Gate, known: Directory, { target, create }: Move) {
-  const directory = mailboxAt(known, target) ? known : yield* askMail(known);
-  const account = accountAt(directory, target);
-  const mailbox =
-    mailboxAt(directory, target) ?? (create && account ? yield* gate.createMailbox(account, target.path) : undefined);
-  if (mailbox === undefined) {
-    const message = `The mailbox "${target.path}" no longer exists.`;
+/** A recorded change with its target as things stand now, created if the move says so. */
+export const withTarget = Effect.fnUntraced(function* (gate: Gate, known: Directory, intent: Intent) {
+  const { change, createsTarget } = intent;
+  if (change._tag !== "Move") return change;
+  const { account: owner, path } = change.target;
+  const directory = listedIn(known, change.target) ? known : yield* askMail(known);
+  const account = directory.accounts.find(({ id }) => id.toLowerCase() === owner.id.toLowerCase());
+  const target =
+    listedIn(directory, change.target) ??
+    (createsTarget && account ? yield* gate.createMailbox(account, path) : undefined);
+  if (target === undefined) {
+    const message = `The mailbox "${path}" no longer exists.`;
     return yield* new TargetNotFound({ target: "mailbox", message, candidates: [] });
   }
-  if (gate.action !== "undo") yield* refuseSent(mailbox);
-  return mailbox;
+  if (gate.action !== "undo") yield* refuseSent(target);
+  return { ...change, target };
 });

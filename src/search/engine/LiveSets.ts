@@ -3,7 +3,7 @@ import type { Mailbox } from "../../domain/Mail.ts";
 import type { StoreView } from "../../store/StoreView.ts";
 import { numbersIn } from "../catalog/Numbers.ts";
 import type { Timeline } from "../catalog/Timeline.ts";
-import { among, nothing, type Seek } from "./Seek.ts";
+import { all, among, any, lazily, not, nothing, type Seek } from "./Seek.ts";
 
 interface LiveSet {
   /** A condition on `messages m`. A plus keeps the planner, which has no statistics, off a useless index. */
@@ -53,8 +53,8 @@ export const makeLiveSets = (view: StoreView, timeline: Timeline) => {
 
   const total = (counts: ReadonlyArray<number>) => counts.reduce((sum, count) => sum + count, 0);
 
-  /** The rows that are in any of the mailboxes and not marked for removal. */
-  const inMailboxes = (mailboxes: ReadonlyArray<Mailbox>): Seek => {
+  /** The rows that Mail lists in any of the mailboxes and has not marked for removal. */
+  const listedIn = (mailboxes: ReadonlyArray<Mailbox>): Seek => {
     const rows = mailboxes.flatMap((mailbox) => view.rowOf(mailbox) ?? []);
     if (rows.length === 0) return nothing;
     const homes = new Set(rows.map((row) => row.rowId));
@@ -70,6 +70,20 @@ export const makeLiveSets = (view: StoreView, timeline: Timeline) => {
         WHERE l.mailbox_id IN (${labelIds}) AND +m.deleted = 0`,
       cost: total(rows.map((row) => (row.source === undefined ? row.total : labels.includes(row) ? 4 * row.total : 0))),
     });
+  };
+
+  const inMailboxes = (mailboxes: ReadonlyArray<Mailbox>): Seek => {
+    if (view.correctedHolders === undefined) return listedIn(mailboxes);
+    const corrected = [...view.correctedHolders];
+    const inScope = new Set(mailboxes.map((mailbox) => view.rowOf(mailbox)?.rowId));
+    const rows = (areHeld: boolean) =>
+      lazily(() => {
+        const numbers = corrected.flatMap(([number, ids]) =>
+          ids.some((id) => inScope.has(id)) === areHeld ? number : [],
+        );
+        return among(timeline.size, numbers, (number) => timeline.positionOf(number));
+      });
+    return any([rows(true), all([not(rows(false)), listedIn(mailboxes)])]);
   };
 
   return {

@@ -6,6 +6,7 @@ import { withoutInvisible } from "../../mime/Invisible.ts";
 import { archiveThread } from "../../operations/filing/Messages.ts";
 import { atLeast, EXAMPLE_ID, messageId, optionalText } from "../support/Arguments.ts";
 import { CoverageResult, Strings } from "../support/Summary.ts";
+import { Noted, noted } from "../support/Noted.ts";
 import { defineTool } from "../support/Tool.ts";
 
 const name = "mail_archive_thread";
@@ -32,6 +33,7 @@ export const mailArchiveThread = defineTool({
     remaining: Schema.Int,
     coverage: CoverageResult,
     operation_id: Schema.String,
+    ...Noted,
   }),
   examples: [{ message_id: EXAMPLE_ID }],
   run: ({ message_id, archive_mailbox, archive_account, limit }) =>
@@ -45,6 +47,7 @@ export const mailArchiveThread = defineTool({
         remaining: archived.remaining,
         coverage: archived.coverage,
         operation_id: archived.operationId,
+        ...noted(archived.notes),
       }),
     ),
 });

@@ -3,6 +3,7 @@ import * as Effect from "effect/Effect";
 import * as Schema from "effect/Schema";
 import { deleteMessage } from "../../operations/filing/Messages.ts";
 import { EXAMPLE_ID, messageId } from "../support/Arguments.ts";
+import { Noted, noted } from "../support/Noted.ts";
 import { defineTool } from "../support/Tool.ts";
 
 const name = "mail_delete_message";
@@ -16,12 +17,13 @@ export const mailDeleteMessage = defineTool({
   impact: "removes",
   failureCode: "DELETE_FAILED",
   input: Schema.Struct({ message_id: messageId }),
-  output: Schema.Struct({ message_id: Schema.String, deleted: Schema.Boolean, operation_id: Schema.String }),
+  output: Schema.Struct({ message_id: Schema.String, deleted: Schema.Boolean, operation_id: Schema.String, ...Noted }),
   examples: [{ message_id: EXAMPLE_ID }],
   run: ({ message_id }) =>
-    Effect.map(deleteMessage(name, message_id), ({ operationId }) => ({
+    Effect.map(deleteMessage(name, message_id), ({ operationId, notes }) => ({
       message_id,
       deleted: true,
       operation_id: operationId,
+      ...noted(notes),
     })),
 });

@@ -4,6 +4,7 @@ import * as Schema from "effect/Schema";
 import { moveMessage } from "../../operations/filing/Messages.ts";
 import { EXAMPLE_ID, messageId, optionalText, text } from "../support/Arguments.ts";
 import { NullableString } from "../support/Summary.ts";
+import { Noted, noted } from "../support/Noted.ts";
 import { defineTool } from "../support/Tool.ts";
 
 const name = "mail_move_message";
@@ -27,6 +28,7 @@ export const mailMoveMessage = defineTool({
     target_mailbox: Schema.String,
     new_message_id: NullableString,
     operation_id: Schema.String,
+    ...Noted,
   }),
   examples: [{ message_id: EXAMPLE_ID, target_mailbox: "Receipts" }],
   run: ({ message_id, target_mailbox, target_account }) =>
@@ -36,5 +38,6 @@ export const mailMoveMessage = defineTool({
       target_mailbox: moved.targetPath,
       new_message_id: moved.newId,
       operation_id: moved.operationId,
+      ...noted(moved.notes),
     })),
 });

@@ -1,13 +1,14 @@
 /** Marks, flags, moves, archives or deletes many messages. */
 import * as Effect from "effect/Effect";
 import * as Schema from "effect/Schema";
+import { isRelocation } from "../../domain/Changes.ts";
 import { InvalidInput } from "../../domain/Errors.ts";
 import { FLAG_COLORS } from "../../domain/Mail.ts";
 import { messageIdOf } from "../../domain/MessageId.ts";
 import { countOf, idOf } from "../../operations/filing/Filing.ts";
 import { applyPlan, applyToIds, ORGANIZE_ACTIONS, preview } from "../../operations/filing/Organize.ts";
-import { refOf, relocates } from "../../journal/Codec.ts";
 import { account, EXAMPLE_ID, flag, optionalText } from "../support/Arguments.ts";
+import { Noted, noted } from "../support/Noted.ts";
 import { Skipped, skippedOf } from "../support/Skipped.ts";
 import { CoverageResult, NullableString, Strings, summarize, Summary } from "../support/Summary.ts";
 import { defineTool } from "../support/Tool.ts";
@@ -40,7 +41,7 @@ const Output = Schema.Struct({
     Schema.Array(Schema.Struct({ message_id: Schema.String, new_message_id: Schema.String })),
   ),
   coverage: Schema.optionalKey(CoverageResult),
-  note: Schema.optionalKey(Schema.String),
+  ...Noted,
 });
 
 /** An argument that would be ignored is refused: the caller meant something by it. */
@@ -76,11 +77,12 @@ const resultOf = (
   ...skippedOf([
     ...leftOut,
     ...run.skipped.map((item) => ({
-      messageId: idOf(run.directory, item),
+      messageId: idOf(item),
       reason: item.reason ?? "It was not confirmed.",
     })),
   ]),
   operation_id: plan.id,
+  ...noted(run.notes),
 });
 
 const MOST_SOURCES = 20;
@@ -138,14 +140,13 @@ export const mailOrganize = defineTool({
     const request = { tool: name, action, account: args.account, target, color: args.flag_color };
     if (query === undefined) {
       const applied = yield* applyToIds(request, message_ids ?? []);
-      const { done, directory } = applied.run;
       const inPlace = applied.inPlace.map((message) => ({
         messageId: messageIdOf(message),
         reason: "It is already there.",
       }));
-      const moved = done.flatMap((item) =>
-        item.now && relocates(item)
-          ? [{ message_id: idOf(directory, item), new_message_id: messageIdOf(refOf(directory, item.now)) }]
+      const moved = applied.run.done.flatMap((item) =>
+        item.now && isRelocation(item.change)
+          ? [{ message_id: idOf(item), new_message_id: messageIdOf(item.now) }]
           : [],
       );
       return { ...resultOf(applied, inPlace), new_ids: moved };

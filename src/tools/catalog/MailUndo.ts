@@ -4,6 +4,7 @@ import * as Schema from "effect/Schema";
 import { undo } from "../../operations/filing/Undo.ts";
 import { text } from "../support/Arguments.ts";
 import { Skipped, skippedOf } from "../support/Skipped.ts";
+import { Noted, noted } from "../support/Noted.ts";
 import { defineTool } from "../support/Tool.ts";
 
 const name = "mail_undo";
@@ -23,6 +24,7 @@ export const mailUndo = defineTool({
     remaining: Schema.Int,
     ...Skipped,
     operation_id: Schema.String.annotate({ description: "The undo's own entry. Passing it continues the undo" }),
+    ...Noted,
   }),
   examples: [{ operation_id: "op_3f9a1c07d2b84e65" }],
   run: (args) =>
@@ -32,5 +34,6 @@ export const mailUndo = defineTool({
       remaining: undone.remaining,
       ...skippedOf(undone.skipped),
       operation_id: undone.operationId,
+      ...noted(undone.notes),
     })),
 });

@@ -21,6 +21,7 @@ export const ErrorNumber = {
   noAccessibility: -25211,
   noSuchObject: -1728,
   badIndex: -1719,
+  handlerFailed: -10000,
   timedOut: -1712,
   notRunning: -600,
   connectionLost: -609,

@@ -1,4 +1,5 @@
 /** From what a caller knows of a message to a specifier for that very message, in the mailbox that the caller named. */
+import { isSameTime } from "../../../domain/Dates.ts";
 import type { MessageRef } from "../../../domain/Mail.ts";
 import { roleByName } from "../../../domain/Roles.ts";
 import { mayBeOneSender } from "../../../domain/SenderKey.ts";
@@ -85,12 +86,6 @@ export const askById = <A>(
   for (const through of gmailMailboxes(session, place)) reached ??= askThrough(through);
   return reached;
 };
-
-const HOUR = 3600;
-
-/** An Apple event holds a date as local time in whole seconds, so it can be rounded, or be an hour out as clocks change. */
-export const isSameTime = (a: number, b: number): boolean =>
-  [0, HOUR].some((gap) => Math.abs(Math.abs(a - b) - gap) <= 1);
 
 /**
  * For two readings of one id, of which one may be from Mail's database. Ids are used again only when that is

@@ -5,11 +5,13 @@ import type { ScriptRunnerShape } from "../../../automation/ScriptRunner.ts";
 import { Cost } from "../../../automation/scripts/lib/Cost.ts";
 import { callStartedAt } from "../../../domain/Call.ts";
 import { Limits } from "../../../domain/Limits.ts";
+import type { Corrections } from "../../../store/Corrections.ts";
 
 /** What every part of the script reader works with. */
 export interface Scripts {
   readonly runner: ScriptRunnerShape;
   readonly timeoutSeconds: number;
+  readonly corrections: Corrections;
 }
 
 export interface Budget {

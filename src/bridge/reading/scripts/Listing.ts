@@ -8,6 +8,7 @@ import { NativeError } from "../../../domain/Errors.ts";
 import { combineCoverage, type Coverage, displayRank, incomplete, type Mailbox } from "../../../domain/Mail.ts";
 import { describeMailbox } from "../../../domain/Names.ts";
 import type { Budget, Scripts } from "./Budget.ts";
+import { corrected } from "./CorrectedListing.ts";
 import { isWhole, lacks, type Stored } from "./Stored.ts";
 
 type Reason = Extract<Listed, { leftOut: string }>["leftOut"];
@@ -49,16 +50,14 @@ export const reasonOf = (listed: Listed): Reason | undefined => {
 };
 
 export const list = Effect.fnUntraced(
-  function* ({ runner }: Scripts, budget: Budget, asks: ReadonlyArray<Ask>, reserve: number) {
+  function* ({ runner, corrections }: Scripts, budget: Budget, asks: ReadonlyArray<Ask>, reserve: number) {
     const wanted = asks.map((ask) => ({ ...ask, mailbox: addressOf(ask.mailbox) }));
     const answer = yield* runner.run(listMessages, { wanted, budgetMillis: yield* budget.allowance(reserve) });
     budget.charge(answer.elapsedMillis);
     if (answer.listed.length !== asks.length) {
       return yield* new NativeError({ message: "Mail answered for other mailboxes than those asked for." });
     }
-    return asks.flatMap(({ mailbox }, index) =>
-      answer.listed.slice(index, index + 1).map((listed) => ({ mailbox, listed })),
-    );
+    return yield* corrected(corrections, asks, answer.listed);
   },
   (effect, { runner }) => runner.exclusively(effect),
 );
@@ -107,7 +106,7 @@ export const scan = Effect.fnUntraced(function* (scripts: Scripts, budget: Budge
       else message?.places.push({ mailbox, size });
     }
   }
-  return { stored: [...stored.values()], leftOut };
+  return { stored: [...stored.values()].filter(({ places }) => places.length > 0), leftOut };
 });
 
 /** The second step. It fills in the rows, and drops a message that has gone meanwhile or cannot be read. */

@@ -7,8 +7,10 @@ import { targetOf } from "../../../automation/scripts/lib/Resolve.ts";
 import { type AccessError, MailUnavailable, MessageNotFound, NativeError } from "../../../domain/Errors.ts";
 import { Limits } from "../../../domain/Limits.ts";
 import type { Account, Mailbox, Message, MessageRef } from "../../../domain/Mail.ts";
+import { mailboxWithRole } from "../../../domain/Names.ts";
 import type { Filter, SearchRequest } from "../../../domain/Search.ts";
 import { Settings } from "../../../domain/Settings.ts";
+import { makeCorrections, verdictsOf } from "../../../store/Corrections.ts";
 import type { Reader } from "../Reader.ts";
 import { type Scripts, startBudget } from "./Budget.ts";
 import { coverageOf, list, reasonOf } from "./Listing.ts";
@@ -45,7 +47,8 @@ const NOT_SAVED = {
 
 export const make: Effect.Effect<ScriptReader, never, ScriptRunner | Settings> = Effect.gen(function* () {
   const runner = yield* ScriptRunner;
-  const scripts: Scripts = { runner, timeoutSeconds: (yield* Settings).scriptTimeoutSeconds };
+  const corrections = yield* makeCorrections;
+  const scripts: Scripts = { runner, timeoutSeconds: (yield* Settings).scriptTimeoutSeconds, corrections };
   const { directory, invalidate, takeCost } = makeDirectory(runner);
   const newBudget = startBudget(scripts);
   const leftForPreviews = new WeakMap<Message, number>();
@@ -69,13 +72,17 @@ export const make: Effect.Effect<ScriptReader, never, ScriptRunner | Settings> =
   });
 
   const find = Effect.fn("ScriptReader.find")(function* (mailbox: Mailbox, number: number) {
-    const [answer] = yield* list(scripts, yield* newBudget, [{ mailbox, fields: ALL_FIELDS, numbers: [number] }], 0);
+    // Until Mail learns of a label that the server has given, it has the message only in All Mail.
+    const isAhead = verdictsOf(yield* corrections.current)(mailbox, { number }) === true;
+    const listedIn = (isAhead && mailboxWithRole(yield* directory, mailbox.account, "archive")) || mailbox;
+    const ask = { mailbox: listedIn, fields: ALL_FIELDS, numbers: [number] };
+    const [answer] = yield* list(scripts, yield* newBudget, [ask], 0);
     if (answer === undefined) return undefined;
     const reason = reasonOf(answer.listed);
     if (reason !== undefined && reason !== "missing") {
       return yield* new MailUnavailable({ message: coverageOf([{ mailbox, reason }]).note ?? reason });
     }
-    const [row] = "rows" in answer.listed ? answer.listed.rows : [];
+    const [row] = "rows" in answer.listed && answer.listed.numbers.includes(number) ? answer.listed.rows : [];
     if (row !== undefined && !isWhole(row)) {
       return yield* new NativeError({ message: "Mail lists the message but cannot read it." });
     }

@@ -2,9 +2,10 @@
 import * as Effect from "effect/Effect";
 import type { ScriptRunner } from "../../../automation/ScriptRunner.ts";
 import type { Settings } from "../../../domain/Settings.ts";
+import type { MailStore } from "../../../store/MailStore.ts";
 import type { MailChanging, MailReading } from "../../MailBridge.ts";
 import type { Permit } from "../../Permit.ts";
-import * as Filing from "./MailFiler.ts";
+import * as Filing from "./filing/MailFiler.ts";
 import * as Finishing from "./SendOrKeep.ts";
 import * as Preparing from "./Preparing.ts";
 
@@ -13,12 +14,14 @@ type WithoutPermit<Member> = Member extends (permit: Permit, ...rest: infer Rest
   : Member;
 
 export type Changing = {
-  readonly [Name in Exclude<keyof MailChanging, "exclusively" | "holdDraft">]: WithoutPermit<MailChanging[Name]>;
+  readonly [Name in Exclude<keyof MailChanging, "exclusively" | "holdDraft">]-?: WithoutPermit<
+    NonNullable<MailChanging[Name]>
+  >;
 };
 
 export const make = Effect.fnUntraced(function* (
   reading: Pick<MailReading, "directory" | "read" | "stageAttachment">,
-): Effect.fn.Return<Changing, never, ScriptRunner | Settings> {
+): Effect.fn.Return<Changing, never, ScriptRunner | Settings | MailStore> {
   return {
     ...(yield* Filing.make(reading)),
     prepare: yield* Preparing.make(reading),

@@ -1,12 +1,10 @@
-/** The scripts that change and send mail, and the shape of each one's answer. */
+/** The scripts that write and send mail, and the shape of each one's answer. */
 import * as Schema from "effect/Schema";
 import { changingScript, readingScript, sendingScript } from "../../../automation/Script.ts";
 import type { ComposeInput } from "../../../automation/scripts/compose.ts";
 import type { AwaitedSave } from "../../../automation/scripts/composing/Drafts.ts";
 import type { DiscardInput } from "../../../automation/scripts/discard.ts";
-import type { ChangeInput, Report } from "../../../automation/scripts/filing/Action.ts";
 import type { KeepDraftInput } from "../../../automation/scripts/keepDraft.ts";
-import type { MailboxAddress } from "../../../automation/scripts/lib/Mailboxes.ts";
 import type { Limited } from "../../../automation/scripts/lib/Protocol.ts";
 import type { MessageTarget } from "../../../automation/scripts/lib/Resolve.ts";
 import type { SendInput } from "../../../automation/scripts/send.ts";
@@ -19,7 +17,7 @@ export const answerLimitMillis = ({ scriptTimeoutSeconds }: SettingsValues): num
 const KnownDrafts = Schema.Array(Schema.Struct({ number: Schema.Int, subject: Schema.NullOr(Schema.String) }));
 const People = Schema.Array(Schema.Struct({ name: Schema.String, address: Schema.String }));
 const addressed = { sender: Schema.String, subject: Schema.String, to: People, cc: People, bcc: People };
-const identity = {
+export const identity = {
   number: Schema.Int,
   headerId: Schema.String,
   subject: Schema.String,
@@ -28,34 +26,6 @@ const identity = {
 };
 const draft = { ...identity, accountId: Schema.String, mailboxName: Schema.String };
 const DIFFERENCES = ["sender", "recipients", "subject"] as const;
-
-export const changeScript = changingScript<ChangeInput, ReadonlyArray<ReadonlyArray<Report>>>(
-  "change",
-  Schema.Array(
-    Schema.Array(
-      Schema.Union([
-        Schema.TaggedStruct("Seen", {
-          before: Schema.Struct({
-            isRead: Schema.Boolean,
-            isFlagged: Schema.Boolean,
-            flagIndex: Schema.NullOr(Schema.Int),
-          }),
-          confirmed: Schema.Boolean,
-          inSource: Schema.Boolean,
-          now: Schema.NullOr(Schema.Struct(identity)),
-          wasInTarget: Schema.Boolean,
-          trash: Schema.NullOr(Schema.String),
-        }),
-        Schema.TaggedStruct("NotFound", {}),
-        Schema.TaggedStruct("Refused", { reason: Schema.Literals(["in-trash", "no-trash", "no-target"]) }),
-        Schema.TaggedStruct("Failed", { number: Schema.NullOr(Schema.Int), text: Schema.String }),
-      ]),
-    ),
-  ),
-);
-
-const Created = Schema.Literals(["listed", "no-account", "refused", "not-listed"]);
-export const createMailboxScript = changingScript<MailboxAddress, typeof Created.Type>("createMailbox", Created);
 
 const Located = Schema.NullOr(
   Schema.Struct({ accountId: Schema.String, position: Schema.Int, headerId: Schema.String, knownDrafts: KnownDrafts }),

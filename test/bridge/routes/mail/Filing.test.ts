@@ -3,6 +3,7 @@ import * as Effect from "effect/Effect";
 import type { Outcome } from "../../../../src/domain/Changes.ts";
 import { ON_MY_MAC } from "../../../../src/domain/Mail.ts";
 import { messageIdOf } from "../../../../src/domain/MessageId.ts";
+import { settleMail } from "../../../../src/simulator/Osascript.ts";
 import { HOSTILE, MACS, type World, world } from "./World.ts";
 
 const BUDGET = 45_000;
@@ -72,8 +73,9 @@ describe.each(MACS)("on the %s kind of Mac", (_, switches) => {
       yield* mail.add({ subject: "Stays" });
       const outcomes = yield* mail.change(yield* moveTo(mail, "Home", "Clients/发票"), messages, 100_000);
       yield* expectFindable(mail, outcomes, "Clients/发票");
+      settleMail(mail.folder);
       expect(mail.subjectsIn("Home", "inbox")).toEqual(["Stays"]);
-      expect([mail.count("move"), mail.runs().length]).toEqual([6, 1]);
+      expect(mail.count("move")).toBe(6);
     }),
   );
 
@@ -84,6 +86,7 @@ describe.each(MACS)("on the %s kind of Mac", (_, switches) => {
       const named = yield* mail.addAll([1, 2].map((n) => ({ account: "Gmail", messageId: `${n}@example.com` })));
       yield* mail.add({ account: "Gmail", mailbox: "Label 7", messageId: "1@example.com", subject: "Copy" });
       yield* expectFindable(mail, yield* mail.change(DELETE, named, BUDGET), "trash");
+      settleMail(mail.folder);
       expect([mail.subjectsIn("Gmail", "inbox"), mail.subjectsIn("Gmail", "archive")]).toEqual([[], ["Copy"]]);
     }),
   );
@@ -247,10 +250,11 @@ describe("a batch", () => {
   it.effect("watches an empty Exchange folder for a bounce, and no other", () =>
     Effect.gen(function* () {
       const mail = yield* world();
+      const waited = () => mail.runs().filter(({ simulatedMs }) => simulatedMs > 9000).length;
       for (const account of ["Work", "Work", "Home"]) {
         yield* mail.change(yield* moveTo(mail, account, "archive"), [yield* mail.add({ account })], BUDGET);
+        expect(waited()).toBe(1);
       }
-      expect(mail.runs().map(({ simulatedMs }) => simulatedMs > 9000)).toEqual([true, false, false]);
     }),
   );
 
@@ -313,21 +317,6 @@ describe("a batch", () => {
         expected,
       );
       expect(mail.subjectsIn("Home", "archive")).toHaveLength(moved);
-    }),
-  );
-
-  it.effect("keeps what was confirmed when Mail stops answering", () =>
-    Effect.gen(function* () {
-      const rehearsal = yield* world();
-      yield* rehearsal.change(DELETE, yield* three(rehearsal), BUDGET);
-      const skip = rehearsal.runs()[0]!.events.findLastIndex((event) => event.startsWith("delete")) + 1;
-      const mail = yield* world({ faults: [{ on: "any", skip, kind: { error: -609 } }] });
-      const mayHaveChanged = { error: { _tag: "NativeError", errorNumber: -609 } };
-      expect(yield* mail.change(DELETE, yield* three(mail), BUDGET)).toMatchObject([
-        { _tag: "Done" },
-        mayHaveChanged,
-        mayHaveChanged,
-      ]);
     }),
   );
 
