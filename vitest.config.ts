@@ -1,4 +1,5 @@
-import { availableParallelism } from "node:os";
+import { existsSync, readFileSync, statfsSync } from "node:fs";
+import { availableParallelism, tmpdir } from "node:os";
 import { resolve } from "node:path";
 import { defineConfig } from "vitest/config";
 
@@ -17,12 +18,21 @@ process.env["NODE_EXTRA_CA_CERTS"] = resolve("test/servers/support/localhost.crt
 
 const SLOW = "test/**/*.slow.test.ts";
 
+/** Tests write and remove many small files, and run some of them. On Linux that is much faster in memory. */
+const scratchFolder = () => {
+  const mounts = existsSync("/proc/mounts") ? readFileSync("/proc/mounts", "utf8") : "";
+  if (!mounts.includes(" /dev/shm ") || / \/dev\/shm .*noexec/.test(mounts)) return tmpdir();
+  const { bavail, bsize } = statfsSync("/dev/shm");
+  return bavail * bsize > 2 ** 32 ? "/dev/shm" : tmpdir();
+};
+
 export default defineConfig({
   test: {
     projects: [
       { extends: true, test: { name: "quick", include: ["test/**/*.test.ts"], exclude: [SLOW] } },
       { extends: true, test: { name: "slow", include: [SLOW] } },
     ],
+    env: { TMPDIR: scratchFolder() },
     // Tests also wait on child processes and the disk.
     maxWorkers: availableParallelism() + 1,
     // Most of a file's cost is its imports.

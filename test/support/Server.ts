@@ -4,17 +4,11 @@ import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js"
 import { join } from "node:path";
 import { expect, onTestFinished } from "vitest";
 import { assetPath } from "../../src/platform/Assets.ts";
-import { createSampleLibrary, type SampleOptions } from "../../src/simulator/sample/Sample.ts";
-import { temporaryFolder } from "./Temporary.ts";
+
+export { sampleLibrary } from "./SampleLibrary.ts";
 
 /** Settings without their `APPLE_MAIL_MCP_` prefix. */
 export type Variables = Readonly<Record<string, string>>;
-
-export const sampleLibrary = (options?: SampleOptions): string => {
-  const library = temporaryFolder();
-  createSampleLibrary(library, options);
-  return library;
-};
 
 /** The environment of a server on that library and the simulator. */
 export const environmentFor = (library: string, variables: Variables = {}): Record<string, string> => ({

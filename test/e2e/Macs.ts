@@ -1,0 +1,23 @@
+/** The main jobs under each reader, for any simulated Mac. */
+import type { GivenSettings } from "../../src/domain/Settings.ts";
+import { type Switches, VARIANTS } from "../../src/simulator/Switches.ts";
+import { startInstance } from "../support/Instance.ts";
+import { sampleLibrary } from "../support/Server.ts";
+import { temporaryFolder } from "../support/Temporary.ts";
+import { JOBS } from "./Jobs.ts";
+
+export const READERS = [
+  { reader: "the store", store: true },
+  { reader: "scripts", store: false },
+];
+
+/** Each value but the default of each point on which Macs differ, alone. */
+export const EVERY_OTHER_WAY: ReadonlyArray<Switches> = Object.entries(VARIANTS).flatMap(([name, values]) =>
+  values.slice(1).map((value) => ({ [name]: value })),
+);
+
+export const runJobs = async (switches: Switches, settings: GivenSettings) => {
+  const [library, attachmentRoot] = [sampleLibrary({ switches }), temporaryFolder()];
+  const mail = startInstance(library, { index: false, safetyProfile: "full_access", attachmentRoot, ...settings });
+  for (const job of Object.values(JOBS)) await job(mail, library, attachmentRoot);
+};
