@@ -8,6 +8,7 @@ import * as Flag from "effect/cli/Flag";
 import * as GlobalFlag from "effect/cli/GlobalFlag";
 import * as Console from "effect/Console";
 import * as Effect from "effect/Effect";
+import * as Option from "effect/Option";
 import { VERSION } from "../domain/Product.ts";
 import { buildIndex } from "./BuildIndex.ts";
 import { callOnce } from "./CallCommand.ts";
@@ -18,6 +19,11 @@ import { serve } from "./Serve.ts";
 
 const toggle = (name: string, description: string) =>
   Flag.Boolean(name).pipe(Flag.withDescription(description), Flag.withDefault(false));
+
+const setting = (name: string, description: string) =>
+  Flag.String(name).pipe(Flag.withDescription(description), Flag.optional, Flag.map(Option.getOrUndefined));
+
+const accountArgument = Argument.String("account").pipe(Argument.withDescription("Its address, or its name in Mail"));
 
 const root = Command.make("apple-mail-mcp").pipe(
   Command.withSharedFlags({ demo: toggle("demo", "Use a sample mailbox and a simulator instead of Mail") }),
@@ -45,6 +51,28 @@ const commands = [
     },
     (options) => withServices(doctor(options)),
   ).pipe(Command.withDescription("Check permissions, store and index, and print the fix for each failure")),
+
+  Command.make(
+    "connect",
+    {
+      account: accountArgument,
+      imap: setting("imap", "host:port, or imaps://login@host:port, in place of Mail's setting"),
+      smtp: setting("smtp", "host:port, or smtps://login@host:port, in place of Mail's setting"),
+      login: setting("login", "The login for both servers, in place of Mail's setting"),
+    },
+    ({ account, ...given }) =>
+      Effect.flatMap(
+        Effect.promise(() => import("./connect/Connect.ts")),
+        ({ connect }) => withServices(connect(account, given)),
+      ),
+  ).pipe(Command.withDescription("Have an account write through its own IMAP and SMTP servers, with an app password")),
+
+  Command.make("disconnect", { account: accountArgument }, ({ account }) =>
+    Effect.flatMap(
+      Effect.promise(() => import("./connect/Disconnect.ts")),
+      ({ disconnect }) => withServices(disconnect(account)),
+    ),
+  ).pipe(Command.withDescription("Remove an account's servers and password, so that it goes through Mail")),
 
   Command.make("index", { rebuild: toggle("rebuild", "Discard the index first") }, ({ rebuild }) =>
     withServices(buildIndex(rebuild)),

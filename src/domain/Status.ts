@@ -19,8 +19,19 @@ export interface IndexStatus {
   readonly detail: string | null;
 }
 
+/** One connected account, as its last logins went. Only `invalid`, which is about the whole list, names none. */
+export interface ConnectionStatus {
+  readonly account: string | null;
+  /** Host and port. */
+  readonly imap: string | null;
+  readonly smtp: string | null;
+  readonly state: "not_tried" | "ready" | "login_refused" | "unavailable" | "no_account" | "invalid";
+  readonly detail: string | null;
+}
+
 export interface BridgeStatus {
   readonly store: StoreStatus;
   readonly automation: AutomationStatus;
   readonly index: IndexStatus;
+  readonly connections?: ReadonlyArray<ConnectionStatus>;
 }

@@ -26,7 +26,7 @@ const PICK_MAILBOX = "Use the full path of one mailbox in details.candidates, wi
 const SERVER_STEPS = {
   server_login:
     "Only the user can mend this, as the message says. Never ask for the password, and do not try again until then.",
-  server_unreachable: "Try again once the network is back; mail_health tries the account's servers.",
+  server_unreachable: "Try again once the network is back; mail_recheck_permissions tries the account's servers.",
   server_refused: "Tell the user what the server said. If it is only busy, try again later.",
   server_unsupported:
     'Ask the user to do this in Mail, or to run "apple-mail-mcp disconnect" so that the account goes through Mail.',

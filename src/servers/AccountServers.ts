@@ -6,8 +6,9 @@ import * as Semaphore from "effect/Semaphore";
 import type SMTPConnection from "nodemailer/lib/smtp-connection";
 import type { PermissionDenied } from "../domain/Errors.ts";
 import type { Account } from "../domain/Mail.ts";
+import type { ConnectionStatus } from "../domain/Status.ts";
 import type { Connection } from "./Connection.ts";
-import { hostAndPort } from "./Endpoint.ts";
+import { hostAndPort, type Protocol } from "./Endpoint.ts";
 import { logInToImap } from "./ImapLogin.ts";
 import { makeImapPool } from "./ImapPool.ts";
 import { type ImapSession, makeImapSession } from "./ImapSession.ts";
@@ -29,7 +30,12 @@ export interface AccountServers {
   readonly smtpHost: string;
 }
 
-export type ServerAccess = Omit<AccountServers, "account">;
+export interface ServerAccess extends Omit<AccountServers, "account"> {
+  /** Reads the password afresh, opens the inbox and logs in to SMTP. It sends and changes nothing. */
+  readonly prove: Effect.Effect<void, ServerError>;
+  /** How the last logins went. */
+  readonly status: () => ConnectionStatus;
+}
 
 export const makeServerAccess = Effect.fnUntraced(function* (
   connection: Connection,
@@ -42,24 +48,61 @@ export const makeServerAccess = Effect.fnUntraced(function* (
   const password = reading.withPermits(1)(
     Effect.suspend(() => (known ? Effect.succeed(known) : Effect.map(readPassword, (read) => (known = read)))),
   );
-  const withPassword = <A, R>(logIn: (secret: Redacted.Redacted) => Effect.Effect<A, ServerError, R>) =>
-    Effect.tapError(Effect.flatMap(password, logIn), ({ reason }) =>
-      Effect.sync(() => (known = reason === "server_login" ? undefined : known)),
+
+  const lastFailure = new Map<Protocol, ServerError | undefined>();
+  const noting = <A, R>(protocol: Protocol, attempt: Effect.Effect<A, ServerError, R>) =>
+    attempt.pipe(
+      Effect.tap(() => Effect.sync(() => lastFailure.set(protocol, undefined))),
+      Effect.tapError((error) =>
+        Effect.sync(() => {
+          lastFailure.set(protocol, error);
+          if (error.reason === "server_login") known = undefined;
+        }),
+      ),
     );
 
-  const imap = yield* makeImapPool(
-    withPassword((secret) =>
-      Effect.map(logInToImap(connection, secret), (client) => ({
-        client,
-        session: makeImapSession(client, serverFailures(connection, "imap", secret), timeoutSeconds),
-      })),
-    ),
+  const connectImap = Effect.gen(function* () {
+    const secret = yield* password;
+    const client = yield* logInToImap(connection, secret);
+    return { client, session: makeImapSession(client, serverFailures(connection, "imap", secret), timeoutSeconds) };
+  });
+  const imap = yield* makeImapPool(noting("imap", connectImap));
+  const smtp = noting(
+    "smtp",
+    Effect.flatMap(password, (secret) => logInToSmtp(connection, secret)),
   );
+
+  const prove = Effect.gen(function* () {
+    known = undefined;
+    lastFailure.clear();
+    yield* noting(
+      "imap",
+      imap(({ open }) => open("INBOX", { readOnly: true })),
+    );
+    yield* Effect.scoped(smtp);
+  });
+
+  const status = (): ConnectionStatus => {
+    const named = {
+      account: connection.account,
+      imap: hostAndPort(connection.imap),
+      smtp: hostAndPort(connection.smtp),
+    };
+    const failure = [...lastFailure.values()].find(Boolean);
+    if (failure === undefined) return { ...named, state: lastFailure.size > 0 ? "ready" : "not_tried", detail: null };
+    return {
+      ...named,
+      state: failure.reason === "server_login" ? "login_refused" : "unavailable",
+      detail: failure.message,
+    };
+  };
 
   return {
     imap,
-    smtp: withPassword((secret) => logInToSmtp(connection, secret)),
+    smtp,
     smtpFailure: (what, cause) => serverFailures(connection, "smtp", known).ofCommand(what, cause),
     smtpHost: hostAndPort(connection.smtp),
+    prove,
+    status,
   };
 });

@@ -38,7 +38,8 @@ export const parseEndpoint = (
   });
 };
 
-export const hostAndPort = ({ host, port }: Endpoint): string => `${host.includes(":") ? `[${host}]` : host}:${port}`;
+export const hostAndPort = ({ host, port }: Pick<Endpoint, "host" | "port">): string =>
+  `${host.includes(":") ? `[${host}]` : host}:${port}`;
 
 export const endpointUrl = (endpoint: Endpoint): string =>
   `${endpoint.protocol}${endpoint.directTls ? "s" : ""}://${encodeURIComponent(endpoint.login)}@${hostAndPort(endpoint)}`;

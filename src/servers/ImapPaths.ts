@@ -34,8 +34,12 @@ export const imapPaths = (listed: ReadonlyArray<ListResponse>, prefix: string, i
   return {
     /** Gmail's own mailboxes take the language of its settings, which Mail's names may lag behind. */
     pathOf: ({ path, role }: Mailbox): string | undefined => byMailPath.get(path) ?? (role && announced(role)),
-    rolePath: (role: Role, mailsOwn: ReadonlyArray<Mailbox>): string | undefined =>
-      announced(role) ?? byMailPath.get(mailsOwn.find((mailbox) => mailbox.role === role)?.path ?? "") ?? named(role),
+    rolePath: (role: Role, mailsOwn: ReadonlyArray<Mailbox>): string | undefined => {
+      // Gmail announces all that it has, and a label that is called Archive is not All Mail.
+      if (isGmail) return announced(role);
+      const mails = mailsOwn.find((mailbox) => mailbox.role === role);
+      return announced(role) ?? (mails && byMailPath.get(mails.path)) ?? named(role);
+    },
   };
 };
 

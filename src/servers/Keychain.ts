@@ -22,7 +22,8 @@ const fromStored = (stored: string) =>
 
 /** The item for one login at one IMAP server. */
 export const keychainItem = ({ keychain = "/usr/bin/security" }: SettingsValues, { login, host }: Endpoint) => {
-  const name = ["-s", SERVICE, "-a", `${encodeURIComponent(login)}@${encodeURIComponent(host)}`];
+  const account = `${encodeURIComponent(login)}@${encodeURIComponent(host)}`;
+  const name = ["-s", SERVICE, "-a", account];
   const unlessAbsent = (...command: ReadonlyArray<string>) =>
     Effect.catchIf(
       runSecretProgram([keychain, ...command]),
@@ -46,8 +47,7 @@ export const keychainItem = ({ keychain = "/usr/bin/security" }: SettingsValues,
     }
   });
 
-  /** False when there was none. */
-  const remove = Effect.map(unlessAbsent("delete-generic-password", ...name), (printed) => printed !== undefined);
+  const remove = Effect.asVoid(unlessAbsent("delete-generic-password", ...name));
 
-  return { read, write, remove };
+  return { label: `${SERVICE} (${account})`, read, write, remove };
 };

@@ -3,7 +3,7 @@ import { statSync } from "node:fs";
 import { join } from "node:path";
 import { type Database, integer, type Row, text } from "../platform/Sqlite.ts";
 import { openReadOnly } from "./EnvelopeIndex.ts";
-import { entriesOf, parsePropertyList } from "./PropertyList.ts";
+import { entriesOf, parsePropertyList, type PlistValue } from "./PropertyList.ts";
 
 export interface AccountRecord {
   readonly name: string;
@@ -17,7 +17,7 @@ const ALIAS_KEYS = ["EmailAddresses", "EmailAliases"];
 const ADDRESS_KEYS = ["IdentityEmailAddress", ...ALIAS_KEYS];
 const NAME_KEYS = ["IdentityDisplayName", "FullUserName", "ACPropertyFullName"];
 
-const accountsPath = (library: string) => join(library, "Accounts", "Accounts4.sqlite");
+export const accountsPath = (library: string) => join(library, "Accounts", "Accounts4.sqlite");
 
 const isAddress = (value: string) => /^[^\s@<>]+@[^\s@<>]+$/.test(value);
 
@@ -32,14 +32,17 @@ export const accountsStamp = (library: string): string => {
   }
 };
 
-/** The strings in a value that NSKeyedArchiver wrote, which keeps them all in one flat list. */
-const archivedStrings = async (value: Row[string] | undefined): Promise<ReadonlyArray<string>> => {
+/** The parts of a value that NSKeyedArchiver wrote, which keeps them all in one flat list. */
+export const archivedValues = async (value: Row[string] | undefined): Promise<ReadonlyArray<PlistValue>> => {
   if (!(value instanceof Uint8Array)) return [];
   const objects = entriesOf(await parsePropertyList(value))["$objects"];
   return (Array.isArray(objects) ? objects : [])
     .map((object) => entriesOf(object)["NS.string"] ?? object)
-    .flatMap((object) => (typeof object === "string" && object !== "$null" ? object.trim() : []));
+    .filter((object) => object !== "$null");
 };
+
+const archivedStrings = async (value: Row[string] | undefined): Promise<ReadonlyArray<string>> =>
+  (await archivedValues(value)).flatMap((object) => (typeof object === "string" ? object.trim() : []));
 
 const readTables = (database: Database) => {
   const has = (table: string, column: string) =>

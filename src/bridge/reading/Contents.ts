@@ -1,23 +1,31 @@
-/** Bodies and attachments: from Mail's files where they are on disk, and from Mail where they are not. */
+/** Bodies and attachments: from Mail's files, and else from the account's server if it is connected, or from Mail. */
 import * as Effect from "effect/Effect";
 import { join } from "node:path";
 import type { AttachmentInfo } from "../../domain/Content.ts";
 import { type AccessError, describeCause, MailUnavailable, type MessageNotFound } from "../../domain/Errors.ts";
 import { safeFileName } from "../../domain/FileName.ts";
-import type { Message } from "../../domain/Mail.ts";
+import type { Account, Message } from "../../domain/Mail.ts";
 import type { MessageSource } from "../../mime/MessageSource.ts";
 import { scratchFolder } from "../../platform/PrivateFiles.ts";
 import type { MailReading } from "../MailBridge.ts";
 
+type ReadError = AccessError | MessageNotFound;
+
+/** What is asked for a message that is not whole on disk. */
+export interface Supplier {
+  readonly source: (message: Message) => Effect.Effect<MessageSource, ReadError>;
+  /** What a reader should know of text that came this way. */
+  readonly warnings: ReadonlyArray<string>;
+  /** The last resort, for a part that even that source lacks. */
+  readonly saveAttachment: (message: Message, name: string, path: string) => Effect.Effect<void, ReadError>;
+}
+
 export interface Sources {
   readonly fromDisk: (message: Message) => Effect.Effect<MessageSource | undefined>;
+  /** Undefined for an account that is not connected. */
+  readonly serverOf?: (account: Account) => Effect.Effect<Supplier | undefined, AccessError>;
   readonly fromMail: (message: Message) => Effect.Effect<MessageSource | undefined, AccessError>;
-  /** Has Mail itself write the file, for a part that even the message's source lacks. */
-  readonly saveThroughMail: (
-    message: Message,
-    name: string,
-    path: string,
-  ) => Effect.Effect<void, AccessError | MessageNotFound>;
+  readonly saveThroughMail: Supplier["saveAttachment"];
 }
 
 /** The message was found a moment ago, so "not found" would only send the caller back to the same search. */
@@ -32,30 +40,38 @@ const withMime = <A>(use: (mime: typeof import("../../mime/Message.ts")) => Prom
 
 export const makeContents = ({
   fromDisk,
+  serverOf = () => Effect.undefined,
   fromMail,
   saveThroughMail,
 }: Sources): Pick<MailReading, "read" | "stageAttachment"> => {
-  /** A file that Mail has just removed is as good as none: Mail is asked next. */
+  /** A file that Mail has just removed is as good as none. A draft that only the server has, numbered 0, has none. */
   const tryDisk = <A>(message: Message, use: (source: MessageSource) => Effect.Effect<A, MailUnavailable>) =>
-    Effect.flatMap(fromDisk(message), (source) =>
+    Effect.flatMap(message.number === 0 ? Effect.undefined : fromDisk(message), (source) =>
       source === undefined
         ? Effect.undefined
         : Effect.catch(use(source), () => Effect.as(Effect.logDebug("A message file was unreadable"), undefined)),
     );
 
-  const askMail = <A>(message: Message, use: (source: MessageSource) => Effect.Effect<A, MailUnavailable>) =>
-    Effect.flatMap(fromMail(message), (source) =>
-      source === undefined ? Effect.fail(new MailUnavailable({ message: NOT_SUPPLIED })) : use(source),
-    );
+  const mail: Supplier = {
+    source: (message) =>
+      Effect.flatMap(fromMail(message), (source) =>
+        source === undefined ? Effect.fail(new MailUnavailable({ message: NOT_SUPPLIED })) : Effect.succeed(source),
+      ),
+    warnings: ["Read through Mail, since its file was not in reach."],
+    saveAttachment: saveThroughMail,
+  };
+
+  const supplierOf = ({ mailbox }: Message) => Effect.map(serverOf(mailbox.account), (server) => server ?? mail);
 
   const read = Effect.fn("MailBridge.read")(function* (message: Message) {
     const parse = (source: MessageSource) => withMime(({ readMessage }) => readMessage(source));
     const stored = yield* tryDisk(message, parse);
     if (stored !== undefined && !stored.textNotOnDisk) return stored;
-    const fetched = Effect.map(askMail(message, parse), (content) => ({
-      ...content,
-      warnings: [...content.warnings, "Read through Mail, since its file was not in reach."],
-    }));
+    const fetched = Effect.gen(function* () {
+      const supplier = yield* supplierOf(message);
+      const content = yield* parse(yield* supplier.source(message));
+      return { ...content, warnings: [...content.warnings, ...supplier.warnings] };
+    });
     // Part of the text is worth showing; none of it must not pass for an empty message.
     return yield* stored === undefined || stored.text === ""
       ? fetched
@@ -68,8 +84,9 @@ export const makeContents = ({
   ) {
     const path = join(yield* scratchFolder, safeFileName(name));
     const write = (source: MessageSource) => withMime(({ writePart }) => writePart(source, part, path));
-    if ((yield* tryDisk(message, write)) || (yield* askMail(message, write))) return path;
-    yield* saveThroughMail(message, name, path);
+    if (yield* tryDisk(message, write)) return path;
+    const supplier = yield* supplierOf(message);
+    if (!(yield* write(yield* supplier.source(message)))) yield* supplier.saveAttachment(message, name, path);
     return path;
   });
 

@@ -1,8 +1,8 @@
-/** The checks that neither prompt nor launch Mail: settings, permissions, store, index and journal. */
+/** The checks that never launch Mail: settings, permissions, store, index, journal and connected accounts. */
 import * as Effect from "effect/Effect";
 import { MailBridge } from "../../bridge/MailBridge.ts";
 import { Settings } from "../../domain/Settings.ts";
-import type { AutomationStatus, IndexStatus, StoreStatus } from "../../domain/Status.ts";
+import type { AutomationStatus, ConnectionStatus, IndexStatus, StoreStatus } from "../../domain/Status.ts";
 import { transact } from "../../journal/Journal.ts";
 import { permissionSteps } from "../../platform/PermissionSteps.ts";
 import { type Check, failed, note, ok, REPORT_IT } from "./Check.ts";
@@ -56,9 +56,38 @@ const checkIndex = ({ state, indexed, total, detail }: IndexStatus, store: Store
     : note(name, `${count}; a running server or the index command does the rest`);
 };
 
+const SEE_CAUSE = '"apple-mail-mcp call mail_recheck_permissions" names the account and the cause.';
+
+/** A failure's own text names the account and its server, so it is left out. */
+const checkConnection = ({ state }: ConnectionStatus, position: number): Check => {
+  const name = `Connected account ${position + 1}`;
+  switch (state) {
+    case "ready":
+      return ok(name, "the IMAP and SMTP logins work");
+    case "not_tried":
+      return note(name, "not tried");
+    case "login_refused":
+      return failed(
+        name,
+        "the password is missing or refused",
+        `Connect it again with a new app password. ${SEE_CAUSE}`,
+      );
+    case "unavailable":
+      return failed(name, "a server is out of reach", `Check the network. ${SEE_CAUSE}`);
+    case "no_account":
+      return failed(
+        name,
+        "it matches none of Mail's accounts",
+        `Disconnect it, or correct its "account". ${SEE_CAUSE}`,
+      );
+    case "invalid":
+      return failed("Servers file", "it cannot be used, so nothing is sent", `Mend it. ${SEE_CAUSE}`);
+  }
+};
+
 export const checkSetup = Effect.gen(function* () {
   const { warnings, safetyProfile } = yield* Settings;
-  const { store, automation, index } = yield* (yield* MailBridge).status;
+  const { store, automation, index, connections = [] } = yield* (yield* MailBridge).recheck;
   const journal = yield* Effect.match(
     transact(() => "writable"),
     {
@@ -71,5 +100,12 @@ export const checkSetup = Effect.gen(function* () {
     warnings.length === 0
       ? [ok("Settings", safetyProfile)]
       : warnings.map((warning) => failed("Settings", warning, "Correct the setting and restart the client."));
-  return [...settings, checkStore(store), checkAutomation(automation), checkIndex(index, store), journal];
+  return [
+    ...settings,
+    checkStore(store),
+    checkAutomation(automation),
+    checkIndex(index, store),
+    journal,
+    ...connections.map(checkConnection),
+  ];
 });

@@ -28,6 +28,9 @@ export const Health = Schema.Struct({
   store: Schema.Struct(State),
   automation: Schema.Struct(State),
   index: Schema.Struct({ ...State, indexed: Schema.Int, total: Schema.Int }),
+  connections: Schema.Array(
+    Schema.Struct({ account: NullableString, imap: NullableString, smtp: NullableString, ...State }),
+  ),
 });
 
 /** What the server can do at all; the safety profile says what it may. */
@@ -93,5 +96,6 @@ export const healthOf = Effect.fnUntraced(function* (status: BridgeStatus) {
     ],
     script_timeout_seconds: settings.scriptTimeoutSeconds,
     ...status,
+    connections: status.connections ?? [],
   };
 });

@@ -29,7 +29,11 @@ export interface AccountValues {
   enabled: boolean;
 }
 
-export interface JxaAccount extends Properties<AccountValues> {
+export type JxaServer = Properties<{ serverName: string | null; port: number | null; userName: string | null }>;
+
+export interface JxaAccount extends Properties<AccountValues>, JxaServer {
+  /** Its SMTP server. */
+  deliveryAccount(): JxaServer | null;
   readonly mailboxes: JxaMailboxes;
   accountType(): string | null;
   moveDeletedMessagesToTrash(): boolean | null;
@@ -159,6 +163,7 @@ export interface JxaMail {
   save(attachment: JxaMailAttachment, options: { readonly in: FilePath }): void;
   readonly outgoingMessages: JxaOutgoings;
   activate(): void;
+  synchronize(options: { readonly with: JxaAccount }): void;
   move(message: JxaMessage, options: { readonly to: JxaMailbox }): void;
   delete(what: JxaMessage | JxaRecipients): void;
   make(

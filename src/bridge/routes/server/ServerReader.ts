@@ -1,0 +1,54 @@
+/** Reads from a connected account's server what Mail has not stored. */
+import * as Effect from "effect/Effect";
+import type { FetchQueryObject } from "imapflow";
+import { MailUnavailable, MessageNotFound } from "../../../domain/Errors.ts";
+import type { Message, MessageRef } from "../../../domain/Mail.ts";
+import { parseHeaders } from "../../../mime/Headers.ts";
+import { fromBytes, type MessageSource } from "../../../mime/MessageSource.ts";
+import type { Supplier } from "../../reading/Contents.ts";
+import { againIfCut } from "./sending/ServerMailbox.ts";
+import type { ServerContext } from "./ServerContext.ts";
+import { fetchCopies } from "./ServerCopies.ts";
+
+/** Mail lists the message, so "not found" would only send the caller back to the same search. */
+const NOT_THERE =
+  "The content is not on disk, and the account's server does not have the message where Mail shows it. It may just have moved.";
+
+export const makeServerReader = ({ servers, wanted }: ServerContext) => {
+  const fetch = Effect.fnUntraced(function* (messages: ReadonlyArray<MessageRef>, query: FetchQueryObject) {
+    const sought = yield* wanted(messages);
+    return yield* againIfCut(servers.imap((session) => fetchCopies(session, messages, sought, query)));
+  });
+
+  /** A call that reads a message and then each of its files downloads it once. */
+  const downloaded = new WeakMap<Message, MessageSource>();
+
+  const source = Effect.fn("ServerReader.source")(function* (message: Message) {
+    const known = downloaded.get(message);
+    if (known !== undefined) return known;
+    const [copy] = yield* fetch([message], { source: true });
+    if (copy?.source === undefined) {
+      return yield* message.number === 0
+        ? new MessageNotFound({ message: "The draft is not on the server any more." })
+        : new MailUnavailable({ message: NOT_THERE });
+    }
+    const whole = fromBytes(copy.source);
+    downloaded.set(message, whole);
+    return whole;
+  });
+
+  const supplier: Supplier = {
+    source,
+    warnings: [],
+    saveAttachment: (_, name) =>
+      Effect.fail(new MailUnavailable({ message: `The server's copy of the message has no content for "${name}".` })),
+  };
+
+  /** Undefined for each message that the server does not have. */
+  const headers = (messages: ReadonlyArray<Message>) =>
+    Effect.map(fetch(messages, { headers: true }), (copies) =>
+      copies.map((copy) => copy?.headers && parseHeaders(copy.headers.toString())),
+    );
+
+  return { supplier, headers };
+};
