@@ -31,10 +31,14 @@ export interface ServerOptions extends Partial<SettingsValues> {
   readonly tamper?: (database: Database) => void;
   /** Servers that wait for each other's lock need time to pass by itself. */
   readonly realTime?: boolean;
+  /** No script can run. */
+  readonly withoutMail?: boolean;
 }
 
 export interface CallOptions {
   readonly strike?: (point: Point) => Blow;
+  /** Cancels the call. */
+  readonly signal?: AbortSignal;
   readonly onProgress?: (done: number, total: number) => void;
 }
 
@@ -74,6 +78,7 @@ export const startServer = (library: string, time: { now: number }, options: Ser
     run: (args, stdin) => {
       const name = basename(args.find((arg) => arg.includes("/")) ?? "").replace(/\..*/, "");
       const dead = new MailUnavailable({ message: "The server is dead." });
+      if (options.withoutMail) return Effect.fail(new MailUnavailable({ message: "There is no Mail." }));
       const run = Effect.suspend(() => {
         const { stdout, stderr, exitCode, hangs, run } = runOsascript({ library, args, stdin });
         if (run?.outcome === "refused") return Effect.die(new Error(stderr));
@@ -116,6 +121,7 @@ export const startServer = (library: string, time: { now: number }, options: Ser
     await runtime.runPromise(options.realTime ? Effect.void : pass(0));
     const abort = new AbortController();
     current = { ...callOptions, abort };
+    callOptions.signal?.addEventListener("abort", () => abort.abort());
     const call = Effect.andThen(Effect.yieldNow, callTool(tool, args)).pipe(
       Effect.provideService(Progress, (done, total) => Effect.sync(() => callOptions.onProgress?.(done, total))),
     );
@@ -130,6 +136,7 @@ export const startServer = (library: string, time: { now: number }, options: Ser
   return {
     attempt,
     isDead: () => isDead,
+    wait: (millis: number) => runtime.runPromise(pass(millis)),
     stop: () => runtime.dispose(),
     /** The result of a call that must succeed. */
     call: async (...call: Parameters<typeof attempt>) => {

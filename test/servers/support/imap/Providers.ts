@@ -46,3 +46,9 @@ export const PROVIDERS = {
 } satisfies Record<string, Provider>;
 
 export type ProviderName = `${keyof typeof PROVIDERS}`;
+
+const NAMES: Record<string, RegExp> = { drafts: /Drafts|草稿箱/, sent: /Sent|已发送/ };
+
+/** The provider's mailbox for `drafts`, `sent` or `inbox`. */
+export const pathIn = (provider: ProviderName, role: string) =>
+  Object.keys(PROVIDERS[provider].mailboxes).find((path) => NAMES[role]?.test(path)) ?? "INBOX";

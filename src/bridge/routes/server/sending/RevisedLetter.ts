@@ -20,6 +20,8 @@ import { signatureOf } from "./NewLetter.ts";
 const PUBLIC_HEADER =
   /^(?:importance|x-priority|sensitivity|disposition-notification-to|thread-(?:index|topic)|x-forwarded-message-id)$/;
 
+const FORMATTING = /<(?!\/|(?:div|br|p|a)\b)|(?:color|font)[\w-]*:/i;
+
 const readBody = offloaded("draftBody");
 
 const refusal = (what: string, why: string) =>
@@ -61,7 +63,10 @@ export const readDraft = Effect.fnUntraced(function* (
 
   /** `dropped` are files that go, and so must their places in the text. */
   const revisedHtml = Effect.fnUntraced(function* (revision: Revision, dropped: ReadonlyArray<AttachmentInfo>) {
-    const [has, text] = [body.signature !== "none", revision.body];
+    const rereads = revision.body === undefined && revision.format === "markdown";
+    if (rereads && FORMATTING.test(own))
+      return yield* refusal("The text cannot be read as Markdown", "it has formatting");
+    const [has, text] = [body.signature !== "none", rereads ? body.ownText : revision.body];
     const wants = (revision.signature ?? has) && (has || selected.signature !== undefined);
     if (text === undefined && wants === has)
       return { html: body.html && withoutPictures(body.html, dropped), signs: false };
