@@ -3,7 +3,13 @@ import * as Context from "effect/Context";
 import type * as Effect from "effect/Effect";
 import type * as Scope from "effect/Scope";
 import type { Change, Composition, KeptDraft, Outcome, Prepared, Queued, Sent } from "../domain/Changes.ts";
-import type { AttachmentInfo, MessageContent, MessageHeaders, SelectedSignature } from "../domain/Content.ts";
+import type {
+  AttachmentInfo,
+  MessageContent,
+  MessageHeaders,
+  SelectedSignature,
+  ReadOptions,
+} from "../domain/Content.ts";
 import type {
   AccessError,
   ChangeNotConfirmed,
@@ -43,7 +49,10 @@ export interface MailReading {
     messages: ReadonlyArray<Message>,
   ) => Effect.Effect<ReadonlyArray<MessageHeaders | undefined>, AccessError>;
   /** From disk, or from Mail when the text is not on disk. It leaves the message unread. */
-  readonly read: (message: Message) => Effect.Effect<MessageContent, AccessError | MessageNotFound>;
+  readonly read: (
+    message: Message,
+    options?: ReadOptions,
+  ) => Effect.Effect<MessageContent, AccessError | MessageNotFound>;
   /** Writes an attachment's decoded bytes to a private file, which lasts as long as the scope, and gives its path. */
   readonly stageAttachment: (
     message: Message,

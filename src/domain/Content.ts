@@ -46,6 +46,11 @@ export interface Link {
   readonly url: string;
 }
 
+export interface ReadOptions {
+  /** The character set to read the text in, whatever it declares. */
+  readonly charset?: string | undefined;
+}
+
 export interface MessageContent {
   readonly headers: MessageHeaders;
   /** What a person would see, without hidden text. */

@@ -2,10 +2,10 @@
 import libmime from "libmime";
 import type { Link, Passage } from "../domain/Content.ts";
 import { Limits } from "../domain/Limits.ts";
-import { calendarText } from "./Calendar.ts";
 import { decodingWarning } from "./Charset.ts";
 import { decodeHeaderText, fieldValue, rawFields } from "./Headers.ts";
 import { htmlToText } from "./html/HtmlText.ts";
+import { inMemory } from "./MessageSource.ts";
 import { children, isMessage, isMultipart, mayEnter, type Part, rootFirst, type Walk } from "./Parts.ts";
 import {
   attachedRoot,
@@ -13,6 +13,7 @@ import {
   isSmime,
   type Payload,
   payloadOf,
+  readPayload,
   readPayloadText,
   signedRoot,
 } from "./Payload.ts";
@@ -50,6 +51,7 @@ const MAY_BE_BODY = /^(?:text|application)\/(?:rtf|(?:vnd\.)?ms-tnef)$/;
 const CALENDAR = /^(?:text\/calendar|application\/ics)$/;
 const REPORT = /^message\/(?:global-)?(?:delivery-status|disposition-notification|feedback-report)$/;
 const REPORT_FIELD = /^(?:final-recipient|action|status|diagnostic-code|disposition|feedback-type)$/;
+const LARGEST_INVITATION = 256 * 1024;
 const MOST_IN_A_STUB = 2000;
 const SHOWN_HEADERS = ["From", "Date", "To", "Cc", "Subject"];
 
@@ -204,14 +206,19 @@ const isFile = (part: Part): boolean =>
   part.disposition === "attachment" || (part.fileName !== undefined && part.depth > 1);
 
 const addCalendar = async (reading: Reading, part: Part): Promise<void> => {
+  const { walk, texts } = reading;
   reading.files.push({ part });
-  const payload = payloadOf(part, reading.walk.source);
-  if (payload === undefined || payload.storedSize > 256 * 1024) return;
-  const source = await readString(reading, part, payload);
-  const text = (withNotes: boolean) => tidyText(calendarText(source, withNotes), reading.walk.warnings);
+  const payload = payloadOf(part, walk.source);
+  if (payload === undefined || payload.storedSize > LARGEST_INVITATION) {
+    return void walk.warnings.add(`The calendar in part ${part.number} is not shown. mail_get_attachment reads it.`);
+  }
+  const { calendarText, unfolded } = await import("./calendar/Calendar.ts");
+  const bytes = unfolded((await readPayload(payload, LARGEST_INVITATION, walk.budget)).bytes);
+  const source = await readString(reading, part, { ...payload, encoding: "binary", open: () => inMemory(bytes) });
+  const shown = texts.join("\n").slice(0, LARGEST_INVITATION);
+  const text = tidyText(calendarText(source, walk.warnings, shown, walk.budget), walk.warnings);
   // Invitations often carry the same event twice, once as a file.
-  const brief = text(false);
-  if (!reading.texts.some((shown) => shown.startsWith(brief))) addText(reading, text(reading.texts.length === 0));
+  if (!texts.some((earlier) => earlier.startsWith(text))) addText(reading, text);
 };
 
 const addSmime = async (reading: Reading, part: Part): Promise<void> => {

@@ -1,90 +1,59 @@
 /** Reads an attachment for an agent. Parsing runs in a worker thread, so no file can stall or exhaust the server. */
 import * as Effect from "effect/Effect";
-import { Worker } from "node:worker_threads";
+import * as Semaphore from "effect/Semaphore";
+import { LRUCache } from "lru-cache";
+import { subtle } from "node:crypto";
+import type { Worker } from "node:worker_threads";
 import { Limits } from "../domain/Limits.ts";
-import { assetPath } from "../platform/Assets.ts";
-import type { Job } from "./documents/Extract.ts";
-import {
-  type DocumentFile,
-  type DocumentText,
-  formatOf,
-  isCompoundFile,
-  pictureType,
-  unreadable,
-} from "./documents/Formats.ts";
+import type { FileAnswer, FileRequest } from "./containers/FileAtPath.ts";
+import { type DocumentFile, unreadable } from "./documents/Formats.ts";
+import { startParser, TOO_SLOW, whyItStopped } from "./ParserThread.ts";
+import { pictureContent } from "./Pictures.ts";
 
-export type DocumentContent = DocumentText | { readonly _tag: "Picture"; readonly mimeType: string };
+/** Each may take the whole limit on memory. */
+const threads = Semaphore.makeUnsafe(2);
 
-const MB = 1024 * 1024;
-/** In base64 this stays under the 5 MB that models accept for one picture. */
-const PICTURE_MB = 3.5;
-const SECONDS = 30;
-const HEAP_MB = 512;
+/** Texts by the digest of their file, so that a long document is parsed once for all its pages. The longest fits. */
+const parsed = new LRUCache<string, FileAnswer>({ maxSize: Limits.textBytes + 2 ** 20, max: 100 });
 
-const failure = (error: unknown): DocumentText => {
-  const code = error instanceof Error && "code" in error ? String(error.code) : "no error code";
-  return unreadable(
-    code === "ERR_WORKER_OUT_OF_MEMORY"
-      ? `Reading the file takes more than the limit of ${HEAP_MB} MB of memory.`
-      : `The document reader stopped (${code}).`,
-  );
-};
-
-const startWorker = (job: Job): Worker => {
-  const worker = new Worker(assetPath("workers/Document.js"), {
-    workerData: job,
-    resourceLimits: { maxOldGenerationSizeMb: HEAP_MB },
-    // The host's options are not for this thread, and what a parser prints must not reach the protocol on stdout.
-    execArgv: [],
-    stdout: true,
-    stderr: true,
-  });
-  worker.stdout.resume();
-  worker.stderr.resume();
-  return worker;
-};
-
-const answerOf = (worker: Worker): Effect.Effect<DocumentText> =>
+const answerOf = (worker: Worker): Effect.Effect<FileAnswer> =>
   Effect.callback((resume) => {
-    worker.once("message", (answer: DocumentText) => resume(Effect.succeed(answer)));
-    worker.on("error", (error) => resume(Effect.succeed(failure(error))));
-    worker.once("exit", () => resume(Effect.succeed(failure(undefined))));
+    worker.once("message", (answer: FileAnswer) => resume(Effect.succeed(answer)));
+    worker.on("error", (error) => resume(Effect.succeed(unreadable(whyItStopped(error)))));
+    worker.once("exit", () => resume(Effect.succeed(unreadable(whyItStopped(undefined)))));
   });
 
-const parse = (job: Job): Effect.Effect<DocumentText> =>
-  Effect.acquireUseRelease(Effect.try({ try: () => startWorker(job), catch: failure }), answerOf, (worker) =>
-    Effect.promise(() => worker.terminate()),
+const parse = (request: FileRequest): Effect.Effect<FileAnswer> =>
+  Effect.acquireUseRelease(
+    Effect.try({ try: () => startParser("Document", request), catch: (error) => unreadable(whyItStopped(error)) }),
+    answerOf,
+    (worker) => Effect.promise(() => worker.terminate()),
   ).pipe(
     Effect.catch(Effect.succeed),
     Effect.timeoutOrElse({
-      duration: `${SECONDS} seconds`,
-      orElse: () => Effect.succeed(unreadable(`Reading the file takes longer than the limit of ${SECONDS} seconds.`)),
+      duration: `${Limits.parseSeconds} seconds`,
+      orElse: () => Effect.succeed(unreadable(TOO_SLOW)),
     }),
+    threads.withPermit,
   );
 
+const keyOf = async ({ file, ...request }: FileRequest): Promise<string> => {
+  const digest = Buffer.from(await subtle.digest("SHA-256", file.bytes)).toString("base64");
+  return JSON.stringify([digest, file.name, file.mimeType, file.charset, request]);
+};
+
+/** Reads a file, or the one that `path` names inside it. */
 export const readDocument = Effect.fn("Document.read")(function* (
   file: DocumentFile,
-): Effect.fn.Return<DocumentContent> {
-  const { bytes, charset } = file;
-  const mimeType = pictureType(bytes);
-  if (mimeType !== undefined) {
-    if (bytes.length <= PICTURE_MB * MB) return { _tag: "Picture", mimeType };
-    return unreadable(`The picture is larger than the limit of ${PICTURE_MB} MB.`);
+  { path = "", charset, withBytes = false }: Partial<Omit<FileRequest, "file">> = {},
+): Effect.fn.Return<FileAnswer> {
+  const picture = path === "" ? pictureContent(file) : undefined;
+  if (picture !== undefined) return picture;
+  const request = { file, path, charset, withBytes };
+  const key = yield* Effect.promise(() => keyOf(request));
+  const answer = parsed.get(key) ?? (yield* parse(request));
+  if (answer._tag === "Text" && answer.inner?.bytes === undefined) {
+    parsed.set(key, answer, { size: answer.text.length + 1 });
   }
-  if (isCompoundFile(bytes)) {
-    return unreadable("This is an old Office file (.doc, .xls, .ppt or .msg) or a newer one with a password.");
-  }
-  const format = formatOf(file);
-  if (format === undefined) {
-    if (/^image\/(?:png|jpeg|gif|webp)$/.test(file.mimeType)) {
-      return unreadable(`The picture is damaged or is not the ${file.mimeType} that it claims to be.`);
-    }
-    return unreadable(
-      "Only PDF, docx, xlsx, pptx, text, CSV, HTML, ics and eml files and PNG, JPEG, GIF and WebP pictures can be read.",
-    );
-  }
-  if (bytes.length > Limits.unpackedBytes) {
-    return unreadable(`The file is larger than the limit of ${Limits.unpackedBytes / MB} MB.`);
-  }
-  return yield* parse({ format, bytes, charset });
+  return answer;
 });

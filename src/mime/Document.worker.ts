@@ -1,7 +1,7 @@
-/** Reads one document and answers once. */
+/** Reads one file and answers once. */
 import { parentPort, workerData } from "node:worker_threads";
-import { extract, type Job } from "./documents/Extract.ts";
+import { type FileRequest, readFileAtPath } from "./containers/FileAtPath.ts";
 
 // oxlint-disable-next-line typescript/no-unsafe-assignment -- Document.ts is the only sender.
-const job: Job = workerData;
-parentPort?.postMessage(await extract(job));
+const request: FileRequest = workerData;
+parentPort?.postMessage(await readFileAtPath(request));

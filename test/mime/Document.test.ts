@@ -84,7 +84,6 @@ describe("PDF", () => {
       real(`${folder}/465622/2/7.10_第2回研究会.pdf`),
       expect.stringContaining("平成２９年度 第２回研究会\n「AI のハードウェア」"),
     );
-    refuses("an old Word file", real(`${folder}/114892/2.4/original.doc`), "old Office file");
   });
 });
 

@@ -157,7 +157,9 @@ const EXPECTED: Record<string, ReadonlyArray<string>> = {
 const UNCLOSED = ["raw_email4.eml", "114895.partial.emlx"];
 
 const paths = hasSharedData
-  ? readdirSync(sharedData(), { recursive: true, encoding: "utf8" }).filter((path) => /\.emlx?$/.test(path))
+  ? readdirSync(sharedData(), { recursive: true, encoding: "utf8" }).filter((path) =>
+      /^(?!misread).*\.emlx?$/.test(path),
+    )
   : [];
 const sourceOf = (path: string) =>
   path.endsWith("x") ? emlxSource(sharedData(path)) : fromBytes(readFileSync(sharedData(path)));

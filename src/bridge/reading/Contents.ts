@@ -1,7 +1,7 @@
 /** Bodies and attachments: from Mail's files, and else from the account's server if it is connected, or from Mail. */
 import * as Effect from "effect/Effect";
 import { join } from "node:path";
-import type { AttachmentInfo } from "../../domain/Content.ts";
+import type { AttachmentInfo, ReadOptions } from "../../domain/Content.ts";
 import { type AccessError, describeCause, MailUnavailable, type MessageNotFound } from "../../domain/Errors.ts";
 import { safeFileName } from "../../domain/FileName.ts";
 import type { Account, Message } from "../../domain/Mail.ts";
@@ -63,8 +63,8 @@ export const makeContents = ({
 
   const supplierOf = ({ mailbox }: Message) => Effect.map(serverOf(mailbox.account), (server) => server ?? mail);
 
-  const read = Effect.fn("MailBridge.read")(function* (message: Message) {
-    const parse = (source: MessageSource) => withMime(({ readMessage }) => readMessage(source));
+  const read = Effect.fn("MailBridge.read")(function* (message: Message, { charset }: ReadOptions = {}) {
+    const parse = (source: MessageSource) => withMime(({ readMessage }) => readMessage({ ...source, charset }));
     const stored = yield* tryDisk(message, parse);
     if (stored !== undefined && !stored.textNotOnDisk) return stored;
     const fetched = Effect.gen(function* () {

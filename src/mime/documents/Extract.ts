@@ -1,14 +1,13 @@
 /** The text of a document, by its format. Each parser is loaded only when it is needed. */
 import { Limits } from "../../domain/Limits.ts";
-import { calendarText } from "../Calendar.ts";
-import { fromBytes } from "../MessageSource.ts";
 import { page } from "../Paging.ts";
 import { TOO_MUCH_TEXT, visibleText } from "../PlainText.ts";
 import { type DocumentText, type Format, Refusal, unreadable } from "./Formats.ts";
 import { UnpackBudget } from "./UnpackBudget.ts";
 
 export interface Job {
-  readonly format: Format;
+  /** A message holds files, so it is read as a container. */
+  readonly format: Exclude<Format, "eml">;
   readonly bytes: Uint8Array;
   readonly charset: string | undefined;
 }
@@ -31,15 +30,6 @@ const decoded = async ({ format, bytes, charset }: Job, warnings: Set<string>): 
   return text;
 };
 
-const messageText = async (bytes: Uint8Array, warnings: Set<string>): Promise<string> => {
-  const { readMessage } = await import("../MessageParser.ts");
-  const { headerLines } = await import("../Body.ts");
-  const { headers, text, attachments, ...message } = await readMessage(fromBytes(bytes));
-  for (const warning of message.warnings) warnings.add(warning);
-  const files = attachments.length > 0 ? [`Attachments: ${attachments.map(({ name }) => name).join(", ")}`] : [];
-  return [...headerLines(headers.all), ...files, "", text].join("\n").trim();
-};
-
 const htmlText = async (html: string, warnings: Set<string>): Promise<string> => {
   const { text, pictures } = (await import("../html/HtmlText.ts")).htmlToText(html, warnings);
   return text || pictures.join("\n");
@@ -60,13 +50,12 @@ const textOf = async (job: Job, warnings: Set<string>, budget: UnpackBudget): Pr
       const { kind, content } = (await import("./rtf/Rtf.ts")).readRtf(bytes, warnings);
       return kind === "html" ? htmlText(content, warnings) : content;
     }
-    case "eml":
-      return messageText(bytes, warnings);
     case "html":
       return htmlText(await decoded(job, warnings), warnings);
     case "ics": {
-      const source = await decoded(job, warnings);
-      return calendarText(source, true) || source;
+      const { calendarText, unfolded } = await import("../calendar/Calendar.ts");
+      const source = await decoded({ ...job, bytes: unfolded(bytes) }, warnings);
+      return calendarText(source, warnings) || source;
     }
     case "text":
       return decoded(job, warnings);

@@ -1,69 +1,59 @@
 /** `mail_get_attachment` */
 import * as Effect from "effect/Effect";
 import * as Schema from "effect/Schema";
-import { readFile, stat } from "node:fs/promises";
+import { readFile, stat, writeFile } from "node:fs/promises";
+import { join } from "node:path";
 import { MailBridge } from "../../bridge/MailBridge.ts";
 import type { AttachmentInfo } from "../../domain/Content.ts";
-import { InvalidInput } from "../../domain/Errors.ts";
+import { describeCause, InvalidInput, MailUnavailable } from "../../domain/Errors.ts";
 import { Limits } from "../../domain/Limits.ts";
-import { nameKey } from "../../domain/Names.ts";
-import { readDocument } from "../../mime/Document.ts";
+import type { FileAnswer, FileRequest } from "../../mime/containers/FileAtPath.ts";
+import { unreadable } from "../../mime/documents/Formats.ts";
 import { page } from "../../mime/Paging.ts";
 import { prepareToSave } from "../../operations/SaveAttachment.ts";
+import { scratchFolder } from "../../platform/PrivateFiles.ts";
 import * as Arguments from "../support/Arguments.ts";
+import { chooseAttachment } from "../support/AttachmentChoice.ts";
 import type { Picture } from "../support/Picture.ts";
 import { NullableString, Strings } from "../support/Summary.ts";
 import { defineTool } from "../support/Tool.ts";
 
-/** A part number wins over a name, so that every file can be reached whatever the others are called. */
-const matching = (attachments: ReadonlyArray<AttachmentInfo>, wanted: string) => {
-  const numbered = attachments.filter(({ part }) => part === wanted.trim());
-  return numbered.length > 0 ? numbered : attachments.filter(({ name }) => nameKey(name) === nameKey(wanted));
-};
-
-const choose = (attachments: ReadonlyArray<AttachmentInfo>, wanted: string | undefined) => {
-  const matches = wanted === undefined ? attachments : matching(attachments, wanted);
-  const [only] = matches;
-  if (only !== undefined && matches.length === 1) return Effect.succeed(only);
-  const list = (files: ReadonlyArray<AttachmentInfo>) =>
-    files.map(({ name, part }) => `"${name}" (part ${part})`).join(", ");
-  const message =
-    only === undefined
-      ? `The message has no such attachment. It has ${list(attachments) || "none"}.`
-      : `Several attachments could be meant; give the part of one: ${list(matches)}.`;
-  return Effect.fail(new InvalidInput({ message }));
-};
-
-interface Reading {
-  readonly text?: string;
-  readonly picture?: Picture;
-  readonly warnings: ReadonlyArray<string>;
-}
-
-const read = Effect.fnUntraced(function* (path: string, attachment: AttachmentInfo, isSaved: boolean) {
-  const unreadable = (reason: string): Reading => ({
-    warnings: [isSaved ? reason : `${reason} Pass save: true to write it to the attachment folder.`],
-  });
-  if (attachment.sizeBytes > Limits.unpackedBytes) {
-    return unreadable(`The file is larger than the reading limit of ${Limits.unpackedBytes / 2 ** 20} MB.`);
-  }
-  const bytes = yield* Effect.promise(() => readFile(path));
-  const document = yield* readDocument({ ...attachment, bytes });
-  switch (document._tag) {
-    case "Text":
-      return document;
-    case "Picture":
-      return { picture: { mimeType: document.mimeType, data: bytes.toString("base64") }, warnings: [] };
-    case "Unreadable":
-      return unreadable(document.reason);
-  }
+const read = Effect.fnUntraced(function* (
+  staged: string,
+  attachment: AttachmentInfo,
+  options: Omit<FileRequest, "file">,
+) {
+  const answer: FileAnswer =
+    attachment.sizeBytes > Limits.unpackedBytes
+      ? unreadable(`The file is larger than the reading limit of ${Limits.unpackedBytes / 2 ** 20} MB.`)
+      : yield* Effect.flatMap(
+          Effect.promise(() => Promise.all([import("../../mime/Document.ts"), readFile(staged)])),
+          ([{ readDocument }, bytes]) => readDocument({ ...attachment, bytes }, options),
+        );
+  if (answer._tag === "Missing") return yield* new InvalidInput({ message: answer.reason });
+  // The container must never pass for the file that was asked for, and saving needs that file's bytes.
+  const isUnpacked = options.path === "" || (options.withBytes ? answer.inner?.bytes : answer.inner) !== undefined;
+  if (answer._tag === "Unreadable" && !isUnpacked) return yield* new InvalidInput({ message: answer.reason });
+  return answer;
 });
+
+/** Puts a file from inside a container in a private file, as an attachment is. */
+const stageInner = Effect.fnUntraced(function* (bytes: Uint8Array) {
+  const path = join(yield* scratchFolder, "inner");
+  yield* Effect.tryPromise({
+    try: () => writeFile(path, bytes, { mode: 0o600 }),
+    catch: (cause) => new MailUnavailable({ message: `The file could not be unpacked: ${describeCause(cause)}` }),
+  });
+  return path;
+});
+
+const CAN_BE_SAVED = "Pass save: true to write it to the attachment folder.";
 
 export const mailGetAttachment = defineTool({
   name: "mail_get_attachment",
   title: "Read an attachment",
   description:
-    "Use to read a file of a message: paged text from PDF, docx, xlsx, pptx, text, CSV, HTML, ics and eml, or a picture. " +
+    "Use to read a file of a message: paged text from PDF, Office and other documents, or a picture. A zip or winmail.dat lists its files. " +
     "save also writes it to the attachment folder.",
   keywords: [
     "file",
@@ -86,7 +76,9 @@ export const mailGetAttachment = defineTool({
   failureCode: "MESSAGE_LOOKUP_FAILED",
   input: Schema.Struct({
     message_id: Arguments.messageId,
-    attachment: Schema.optionalKey(Arguments.text("File name or part. Leave out to read the only file")),
+    attachment: Schema.optionalKey(
+      Arguments.text("File name or part, or outer.zip/inner.pdf. Leave out to read the only file"),
+    ),
     ...Arguments.paging,
     save: Arguments.flag(false),
     charset: Arguments.optionalText("For a garbled text file: gb18030, big5, windows-1252 …"),
@@ -105,21 +97,32 @@ export const mailGetAttachment = defineTool({
     const saveAs = save ? yield* prepareToSave() : undefined;
     const bridge = yield* MailBridge;
     const message = yield* bridge.find(message_id);
-    const { attachments, unshown = [] } = yield* bridge.read(message);
-    const attachment = unshown.find(({ part }) => part === wanted?.trim()) ?? (yield* choose(attachments, wanted));
+    const { attachment, path } = yield* chooseAttachment(yield* bridge.read(message), wanted);
     const staged = yield* bridge.stageAttachment(message, attachment);
-    const sizeBytes = (yield* Effect.promise(() => stat(staged))).size;
-    const file = { ...attachment, sizeBytes, ...(charset !== undefined && { charset }) };
-    const { text, picture, warnings }: Reading = yield* read(staged, file, save);
-    const shown = text === undefined ? undefined : page(text, offset, Arguments.pageSize(max_chars));
+    const outer = { ...attachment, sizeBytes: (yield* Effect.promise(() => stat(staged))).size };
+    const answer = yield* read(staged, outer, { path, charset, withBytes: save && path !== "" });
+    const { name, mimeType, sizeBytes } = answer.inner ?? outer;
+    const innerBytes = answer.inner?.bytes;
+    const shown = answer._tag === "Text" ? page(answer.text, offset, Arguments.pageSize(max_chars)) : undefined;
+    const warnings = answer._tag === "Text" ? [...answer.warnings] : [];
+    if (answer._tag === "Unreadable") warnings.push(save ? answer.reason : `${answer.reason} ${CAN_BE_SAVED}`);
+    if (offset > 0 && shown?.text === "") warnings.push(Arguments.PAST_THE_END);
+    const picture: Picture | undefined =
+      answer._tag === "Picture"
+        ? {
+            mimeType: answer.mimeType,
+            data: Buffer.from(innerBytes ?? (yield* Effect.promise(() => readFile(staged)))).toString("base64"),
+          }
+        : undefined;
     return {
-      name: attachment.name,
-      mime_type: attachment.mimeType,
+      name,
+      mime_type: mimeType,
       size_bytes: sizeBytes,
       text: shown?.text ?? null,
       next_offset: shown?.nextOffset ?? null,
-      saved_path: saveAs === undefined ? null : yield* saveAs(attachment.name, staged),
-      warnings: offset > 0 && shown?.text === "" ? [...warnings, Arguments.PAST_THE_END] : warnings,
+      saved_path:
+        saveAs === undefined ? null : yield* saveAs(name, innerBytes ? yield* stageInner(innerBytes) : staged),
+      warnings,
       ...(picture !== undefined && { picture }),
     };
   }, Effect.scoped),

@@ -3,6 +3,7 @@ import * as Effect from "effect/Effect";
 import * as Schema from "effect/Schema";
 import { MailBridge } from "../../bridge/MailBridge.ts";
 import { formatAddress } from "../../domain/Address.ts";
+import { InvalidInput } from "../../domain/Errors.ts";
 import { hasInvisible, INVISIBLE_WARNING } from "../../mime/Invisible.ts";
 import { page } from "../../mime/Paging.ts";
 import { previewOf } from "../../search/Preview.ts";
@@ -24,6 +25,13 @@ const bounded = <A>(what: string, items: ReadonlyArray<A>, warnings: Array<strin
   if (kept.length < items.length) warnings.push(`${items.length - kept.length} ${what} were left out for their size.`);
   return kept;
 };
+
+const checkCharset = Effect.fnUntraced(function* (charset: string) {
+  const { isKnownCharset } = yield* Effect.promise(() => import("../../mime/Charset.ts"));
+  if (isKnownCharset(charset)) return;
+  const message = `charset ${JSON.stringify(charset.slice(0, 40))} is unknown. Give a name such as gb18030, big5, shift_jis or windows-1252.`;
+  return yield* new InvalidInput({ message });
+});
 
 export const mailGetMessage = defineTool({
   name: "mail_get_message",
@@ -54,6 +62,7 @@ export const mailGetMessage = defineTool({
     message_id: Arguments.messageId,
     ...Arguments.paging,
     include: Schema.optionalKey(Schema.Array(Schema.Literals(["headers", "links", "html"]))),
+    charset: Arguments.optionalText("For garbled text: gb18030, big5, windows-1252 …"),
   }),
   output: Schema.Struct({
     ...Summary.fields,
@@ -71,11 +80,12 @@ export const mailGetMessage = defineTool({
     html: Schema.optionalKey(Schema.String),
   }),
   examples: [{ message_id: Arguments.EXAMPLE_ID }, { message_id: Arguments.EXAMPLE_ID, include: ["links"] }],
-  run: Effect.fnUntraced(function* ({ message_id, offset, max_chars, include = [] }) {
+  run: Effect.fnUntraced(function* ({ message_id, offset, max_chars, include = [], charset }) {
+    if (charset !== undefined) yield* checkCharset(charset);
     const bridge = yield* MailBridge;
     const message = yield* bridge.find(message_id);
     const warnings: Array<string> = [];
-    const content = yield* Effect.catch(bridge.read(message), (error) => {
+    const content = yield* Effect.catch(bridge.read(message, { charset }), (error) => {
       warnings.push(`The body and the list of files are out of reach. ${error.message}`);
       return Effect.undefined;
     });
@@ -93,6 +103,9 @@ export const mailGetMessage = defineTool({
     const sender = message.sender.address === "" ? (headers?.from[0] ?? message.sender) : message.sender;
     return {
       ...summarize({ ...message, sender, to: [] }, previewOf(text)),
+      // Mail's own reading of these two is as garbled as the body was.
+      ...(charset !== undefined &&
+        headers && { subject: headers.subject, sender: formatAddress(headers.from[0] ?? sender) }),
       has_attachments: content === undefined ? (message.hasAttachments ?? null) : attachments.length > 0,
       to: addressesOf(headers?.to.length ? headers.to : message.to),
       cc: addressesOf(headers?.cc.length ? headers.cc : message.cc),
