@@ -39,13 +39,15 @@ const textOf = async (job: Job, warnings: Set<string>, budget: UnpackBudget): Pr
   const { bytes } = job;
   switch (job.format) {
     case "pdf":
-      return (await import("./Pdf.ts")).pdfText(bytes, warnings, budget);
+      return (await import("./pdf/Pdf.ts")).pdfText(bytes, warnings, budget);
     case "docx":
-      return (await import("./Word.ts")).wordText(bytes, warnings);
     case "xlsx":
-      return (await import("./Workbook.ts")).workbookText(bytes, warnings);
     case "pptx":
-      return (await import("./Slides.ts")).slidesText(bytes, warnings);
+    case "doc":
+    case "xls":
+    case "OpenDocument":
+    case "OFD":
+      return (await import("./OfficeFile.ts")).officeText(bytes, warnings, budget);
     case "rtf": {
       const { kind, content } = (await import("./rtf/Rtf.ts")).readRtf(bytes, warnings);
       return kind === "html" ? htmlText(content, warnings) : content;
@@ -67,6 +69,8 @@ export const extract = async (job: Job, budget = new UnpackBudget()): Promise<Do
   try {
     const { text, nextOffset } = page(visibleText(await textOf(job, warnings, budget), warnings), 0, Limits.textBytes);
     if (nextOffset !== undefined) warnings.add(TOO_MUCH_TEXT);
+    if (/[\ue000-\uf8fe]/.test(text))
+      warnings.add("Some characters are a font's own symbols, whose meaning is unknown.");
     return { _tag: "Text", text, warnings: [...warnings] };
   } catch (error) {
     if (error instanceof Refusal) return unreadable(error.message);

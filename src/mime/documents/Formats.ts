@@ -1,7 +1,8 @@
 /** Which kind of file an attachment is. Senders often label everything `application/octet-stream`. */
 import { Limits } from "../../domain/Limits.ts";
 
-export type Format = "pdf" | "docx" | "xlsx" | "pptx" | "rtf" | "html" | "ics" | "eml" | "text";
+type OfficeFormat = "docx" | "xlsx" | "pptx" | "doc" | "xls" | "OpenDocument" | "OFD";
+export type Format = OfficeFormat | "pdf" | "rtf" | "html" | "ics" | "eml" | "text";
 
 export interface DocumentFile {
   readonly name: string;
@@ -25,6 +26,10 @@ const FORMATS: ReadonlyArray<readonly [Format, extension: RegExp, mimeType: RegE
   ["docx", /^do[ct][xm]$/, /wordprocessingml/],
   ["xlsx", /^xl[st][xm]$/, /spreadsheetml/],
   ["pptx", /^p(?:pt|ps|ot)[xm]$/, /presentationml/],
+  ["doc", /^(?:do[ct]|wps)$/, /^application\/msword/],
+  ["xls", /^(?:xl[st]|et)$/, /^application\/(?:vnd\.ms-|x-ms)excel$/],
+  ["OpenDocument", /^o[dt][tspg]$/, /opendocument/],
+  ["OFD", /^ofd$/, /^application\/(?:x-)?ofd/],
   ["rtf", /^rtf$/, /^(?:text|application)\/(?:x-)?rtf/],
   ["html", /^x?html?$/, /^text\/html|xhtml/],
   ["ics", /^(?:ics|vcs)$/, /^text\/calendar|^application\/ics/],
@@ -43,7 +48,7 @@ const PICTURES: ReadonlyArray<readonly [mimeType: string, start: RegExp]> = [
   ["image/webp", /^RIFF[^]{4}WEBP/],
 ];
 
-const startOf = (bytes: Uint8Array): string => String.fromCharCode(...bytes.subarray(0, 64));
+const startOf = (bytes: Uint8Array, length = 64): string => String.fromCharCode(...bytes.subarray(0, length));
 
 /** By content, since a client rejects a picture whose stated type is wrong. */
 export const pictureType = (bytes: Uint8Array): string | undefined =>
@@ -59,9 +64,23 @@ export const formatOf = ({ name, mimeType, bytes }: DocumentFile): Format | unde
   const extension = /\.(\w+)$/.exec(name.trim().toLowerCase())?.[1] ?? "";
   const byName = FORMATS.find(([, pattern]) => pattern.test(extension));
   const format = (byName ?? FORMATS.find(([, , pattern]) => pattern.test(mimeType.toLowerCase())))?.[0];
-  // Banks and web applications export HTML under the name of an Excel or Word file.
-  return format ?? (/^(?:\xef\xbb\xbf)?\s*<(?:html|table|meta|!doctype h)/i.test(startOf(bytes)) ? "html" : undefined);
+  const isOldOffice = format === "doc" || format === "xls";
+  if (isCompoundFile(bytes))
+    return extension === "msg" || /ms-outlook/i.test(mimeType) ? undefined : format === "xls" ? "xls" : "doc";
+  if (format !== undefined && (!isOldOffice || startOf(bytes).startsWith("PK\x03\x04"))) return format;
+  // Banks and web applications export HTML or text, often as UTF-16, under the name of an Excel or Word file.
+  const start = startOf(bytes, 512).replace(/^(?:\xef\xbb\xbf|\xff\xfe|\xfe\xff)|\0/g, "");
+  if (/^\s*(?:<\?xml[^>]*>\s*)?<(?:html|head|body|style|div|table|meta|!doctype h)/i.test(start)) return "html";
+  // oxlint-disable-next-line no-control-regex
+  return isOldOffice && (/^(?:\xff\xfe|\xfe\xff)/.test(startOf(bytes)) || /^[^\x01-\x08]+$/.test(start))
+    ? "text"
+    : format;
 };
+
+export const needsPassword = (): Refusal => new Refusal("The file is encrypted and needs a password.");
+
+export const tooOld = (program: string): Refusal =>
+  new Refusal(`The file is from ${program} 95 or earlier, which cannot be read.`);
 
 export const unpacksTooFar = (): Refusal =>
   new Refusal(`The file unpacks to more than the limit of ${Limits.unpackedBytes / 2 ** 20} MB.`);

@@ -1,7 +1,10 @@
 /** Reads a file as the worker does, but in this thread, which is quicker. */
+import { readFileSync } from "node:fs";
 import { expect, it } from "vitest";
 import { extract } from "../../../src/mime/documents/Extract.ts";
 import { formatOf, unreadable } from "../../../src/mime/documents/Formats.ts";
+
+export const sample = (name: string) => readFileSync(new URL(`samples/${name}`, import.meta.url));
 
 export const read = async (name: string, content: string | Uint8Array) => {
   const bytes = typeof content === "string" ? Buffer.from(content) : content;

@@ -2,7 +2,7 @@
 import { Refusal } from "../Formats.ts";
 import { oneLine } from "./Marks.ts";
 
-const TITLES = ["Header", "Footer", "Footnotes", "Endnotes", "Text boxes"] as const;
+const TITLES = ["Header", "Footer", "Footnotes", "Endnotes", "Text boxes", "Slide master"] as const;
 type Title = (typeof TITLES)[number];
 
 export class Appendix {

@@ -3,18 +3,17 @@
 export type Omission =
   | "pictures"
   | "drawings"
+  | "drawn shapes and ticks"
   | "charts"
-  | "diagrams"
-  | "equations"
   | "embedded files and objects"
   | "sound and video"
   | "handwriting"
   | "form controls"
   | "signatures and seals"
   | "list numbers"
-  | "text boxes"
   | "sparklines"
-  | "icons and number formats that depend on a cell's value";
+  | "tracked changes to cells"
+  | "formats that depend on a cell's value";
 
 export const DAMAGED_PART = "A part of the file is damaged or missing, so the text may be incomplete.";
 

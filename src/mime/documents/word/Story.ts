@@ -9,7 +9,7 @@ interface Field {
   hasResult: boolean;
   link: string | undefined;
   /** The state of a tick box or the choice in a list. */
-  formValue?: string;
+  formValue?: string | undefined;
 }
 
 interface Row {
@@ -56,6 +56,7 @@ export class Story {
   }
 
   write(text: string, look: Look = {}): void {
+    if (text === "") return;
     const open = this.fields.findLast(({ inResult }) => !inResult);
     if (open) open.instruction += text;
     else {
@@ -80,7 +81,7 @@ export class Story {
     this.fields.push({ instruction: "", inResult: false, hasResult: false, link: undefined });
   }
 
-  setFormValue(value: string): void {
+  setFormValue(value: string | undefined): void {
     const field = this.fields.at(-1);
     if (field) field.formValue = value;
   }

@@ -1,0 +1,101 @@
+/** The sheets of an OpenDocument spreadsheet. Each cell stores its value and the text that shows it. */
+import { child, children, descendants, type Element, integer } from "../files/Xml.ts";
+import { withExactValue, withIsoDate } from "../sheets/CellFormat.ts";
+import { MAX_COLUMNS, type Sheet, Sheets } from "../sheets/Sheets.ts";
+import { names, omit, omitUnknown } from "../text/Omissions.ts";
+import { HIDDEN_WARNING } from "../../Invisible.ts";
+import type { OdfFile, OdfText } from "./OdfText.ts";
+
+const MAX_ROWS = 2 ** 20;
+const GROUPS = /^table-(?:header-)?(?:rows|columns)$|-group$/;
+const IGNORED = names("forms named-expressions table-source table-protection scenario title desc soft-page-break");
+
+const flattened = (parent: Element): Array<Element> =>
+  children(parent).flatMap((element) => (GROUPS.test(element.name) ? flattened(element) : [element]));
+
+const isHidden = ({ attributes }: Element): boolean => /^(?:collapse|filter)$/.test(attributes["visibility"] ?? "");
+const repeats = ({ attributes }: Element, what: string): number =>
+  Math.max(1, integer(attributes[`number-${what}-repeated`], 1));
+const isParagraph = ({ name }: Element): boolean => name === "p" || name === "h" || name === "list";
+
+const valueText = ({ attributes }: Element, shown: string | undefined, warnings: Set<string>): string => {
+  const { value, "date-value": date, "time-value": time, "boolean-value": truth, "string-value": string } = attributes;
+  if (date !== undefined && shown !== "") {
+    return withIsoDate(
+      shown ?? "",
+      date
+        .replace(/T00:00:00$/, "")
+        .replace(/(T\d+:\d+):00$/, "$1")
+        .replace("T", " "),
+    );
+  }
+  if (shown === undefined) {
+    if (attributes["formula"] && (value ?? time ?? truth ?? string) === undefined)
+      warnings.add("Some formulas have no saved result, and are left out.");
+    return value ?? time ?? truth ?? string ?? "";
+  }
+  const isNumber =
+    /^(?:float|currency|percentage)$/.test(attributes["value-type"] ?? "") && Number.isFinite(Number(value));
+  return isNumber ? withExactValue(shown, Number(value), warnings) : shown;
+};
+
+const readSheet = (table: Element, sheet: Sheet, reader: OdfText, { styles, warnings }: OdfFile): void => {
+  const columnStyles: Array<string | undefined> = [];
+  let row = 0;
+
+  const readRow = (element: Element): void => {
+    const height = Math.min(MAX_ROWS - row, repeats(element, "rows"));
+    let column = 0;
+    for (const cell of children(element)) {
+      const end = Math.min(MAX_COLUMNS, column + repeats(cell, "columns"));
+      const paragraphs = children(cell).filter(isParagraph);
+      const style =
+        cell.attributes["style-name"] ?? element.attributes["default-cell-style-name"] ?? columnStyles[column];
+      const shown = paragraphs.length > 0 ? reader.text(paragraphs, styles.look({}, "table-cell", style)) : undefined;
+      const text = valueText(cell, shown, warnings);
+      if (text !== "" && cell.name === "covered-table-cell") warnings.add(HIDDEN_WARNING);
+      else if (text !== "") {
+        for (let y = row; y < row + height && column < end && !sheet.isFull; y++) {
+          if (isHidden(element)) sheet.hiddenRows.add(y);
+          for (let x = column; x < end; x++) sheet.set(y, x, text);
+        }
+      }
+      for (const other of children(cell).filter((inner) => !isParagraph(inner))) {
+        if (other.name === "annotation") sheet.comment(row, column, ...reader.comment(other));
+        else sheet.floating.push(reader.text([other]));
+      }
+      column = end;
+    }
+    row += height;
+  };
+
+  for (const element of flattened(table)) {
+    const { name } = element;
+    if (name === "table-row") readRow(element);
+    else if (name === "table-column") {
+      const first = columnStyles.length;
+      columnStyles.length = Math.min(MAX_COLUMNS, first + repeats(element, "columns"));
+      columnStyles.fill(element.attributes["default-cell-style-name"], first);
+      if (isHidden(element)) sheet.hideColumns(first, columnStyles.length - 1);
+    } else if (name === "shapes") sheet.floating.push(reader.text(children(element)));
+    else if (name === "sparkline-groups") omit(warnings, "sparklines");
+    else if (name === "conditional-formats") {
+      const changesMeaning = ({ attributes: { "apply-style-name": style } }: Element) =>
+        styles.look({}, "table-cell", style).struck || styles.finder("table-cell", style)("data-style-name");
+      if (descendants(element, "icon-set").length > 0 || descendants(element, "condition").some(changesMeaning)) {
+        omit(warnings, "formats that depend on a cell's value");
+      }
+    } else if (!IGNORED.has(name)) omitUnknown(warnings, name);
+  }
+};
+
+export const odsText = (body: Element, reader: OdfText, file: OdfFile): string => {
+  const sheets = new Sheets(file.warnings);
+  if (children(child(body, "tracked-changes")).length > 0) omit(file.warnings, "tracked changes to cells");
+  for (const table of children(body, "table")) {
+    const { name = "", "style-name": style } = table.attributes;
+    const isShown = file.styles.finder("table", style, "table-properties")("display") !== "false";
+    sheets.add(name, !isShown, (sheet) => readSheet(table, sheet, reader, file));
+  }
+  return sheets.text();
+};
