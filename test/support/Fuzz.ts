@@ -88,7 +88,9 @@ const bundled = async (target: string): Promise<string> => {
     format: "esm",
     outfile,
     logLevel: "error",
-    banner: { js: 'import{createRequire as __require}from"node:module";const require=__require(import.meta.url);' },
+    banner: {
+      js: 'import{createRequire as __createRequire}from"node:module";const require=__createRequire(import.meta.url);',
+    },
   });
   return outfile;
 };

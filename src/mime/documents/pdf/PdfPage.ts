@@ -75,6 +75,30 @@ const overlaid = (
   });
 };
 
+/** Some writers draw a line font by font, leaving gaps for the characters that come later. */
+const leftToRight = (line: ReadonlyArray<Item>): ReadonlyArray<Item> => {
+  const placed = line.filter(({ str }) => str.trim() !== "").map((item) => ({ item, ...placeOf(item) }));
+  const isOneLine = placed.every(
+    ({ item, y, size, isLevel }) => isLevel && item.dir === "ltr" && Math.abs(y - (placed[0]?.y ?? y)) < size,
+  );
+  if (!isOneLine || placed.every(({ x }, at) => x >= (placed[at - 1]?.x ?? x))) return line;
+  return placed
+    .sort((one, other) => one.x - other.x)
+    .flatMap(({ item, x, size }, at) => {
+      const gap = x - (placed[at - 1]?.end ?? x) > size / 6 ? [{ ...item, str: " ", width: 0, hasEOL: false }] : [];
+      return [...gap, { ...item, hasEOL: at === placed.length - 1 && line.at(-1)?.hasEOL === true }];
+    });
+};
+
+const inLines = (items: ReadonlyArray<Item>): Array<Array<Item>> => {
+  const lines: Array<Array<Item>> = [[]];
+  for (const item of items) {
+    lines.at(-1)?.push(item);
+    if (item.hasEOL) lines.push([]);
+  }
+  return lines;
+};
+
 export const pageText = (
   items: ReadonlyArray<Item>,
   overlays: ReadonlyArray<Overlay>,
@@ -84,7 +108,7 @@ export const pageText = (
   const spans: Array<Span> = [];
   let base: Place | undefined;
   let end = 0;
-  for (const item of items) {
+  for (const item of inLines(items).flatMap(leftToRight)) {
     const place = placeOf(item);
     const font = fonts.get(item.fontName);
     const text = item.str.replace(RADICALS, (radical) => radical.normalize("NFKC"));

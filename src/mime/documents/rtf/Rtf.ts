@@ -242,10 +242,8 @@ class RtfReader {
         return;
       case "par":
       case "sect":
-      case "page":
-      case "column":
         if (this.wrapped || group.capture) return this.write("\n");
-        return story.endParagraph(group.tableDepth, word === "par" ? this.takeLabel() : "");
+        return story.endParagraph(group.tableDepth, word === "par" || this.label ? this.takeLabel() : "");
       case "cell":
         return story.endCell(1, this.takeLabel());
       case "nestcell":

@@ -6,6 +6,8 @@ const table = <Value>(entries: Record<string, Value>) => new Map(Object.entries(
 
 export const CHARACTERS = table({
   line: "\n",
+  page: "\n",
+  column: "\n",
   tab: "\t",
   ptablnone: "\t",
   emdash: "—",

@@ -11,7 +11,9 @@ import { Story } from "./Story.ts";
 const CONTROL = /([\0-\x1f])/;
 /** Marks of notes, which are placed by their positions, the lines above notes, and the soft hyphen. */
 const IGNORED = "\0\x02\x03\x04\x05\x1f";
-const CHARACTERS = new Map(Object.entries({ "\t": "\t", "\n": "\n", "\v": "\n", "\x0e": "\n", "\x1e": "-" }));
+const CHARACTERS = new Map(
+  Object.entries({ "\t": "\t", "\n": "\n", "\v": "\n", "\f": "\n", "\x0e": "\n", "\x1e": "-" }),
+);
 /** The headers start after the lines above notes. Each section has six: two headers, two footers, and one of each. */
 const SEPARATORS = 6;
 const UNCHANGED = 25;
@@ -103,7 +105,9 @@ class DocReader {
       const look = { ...own, hidden: own.hidden || isHidden };
       const symbol = run.own.get(Sprm.CSymbol);
       let { position } = run;
-      for (const [index, text] of run.text.split(CONTROL).entries()) {
+      // One character is both a page break and, at the end of a paragraph, the end of a section.
+      const characters = run.endsParagraph ? run.text.replace(/\f$/, "\r") : run.text;
+      for (const [index, text] of characters.split(CONTROL).entries()) {
         if (index % 2 === 1) this.readControl(text, run, look, story);
         else if (symbol === undefined) story.write(text, look);
         else
@@ -129,8 +133,7 @@ class DocReader {
       case "\r":
       case "\x07":
         return this.endParagraph(control === "\x07", paragraph, look, story);
-      case "\f":
-        return story.endParagraph();
+
       case "\x13":
         return story.beginField();
       case "\x14":

@@ -11,6 +11,7 @@ export interface Run {
   readonly text: string;
   readonly own: Properties;
   readonly paragraph: Properties;
+  readonly endsParagraph: boolean;
 }
 
 /** The places of tables in the file's header, by their names in the specification. */
@@ -176,7 +177,13 @@ export class DocFile {
         const bytes = this.main.subarray(offset, offset + count * width);
         if (bytes.length < count * width) throw new Error("its text is cut short");
         const text = width === 1 ? iconv.decode(bytes, "cp1252") : bytes.toString("utf16le");
-        yield { position, text, own: own.properties, paragraph: paragraph.properties };
+        yield {
+          position,
+          text,
+          own: own.properties,
+          paragraph: paragraph.properties,
+          endsParagraph: offset + bytes.length >= paragraph.end,
+        };
         position += count;
       }
     }

@@ -101,7 +101,7 @@ export class Story {
 
   /** `depth` counts the tables around the paragraph, and `label` is its bullet or number. */
   endParagraph(depth = 0, label = ""): void {
-    const text = markedText(this.spans, this.warnings).trimEnd();
+    const text = markedText(this.spans, this.warnings).replace(/^\n+/, "").trimEnd();
     const whole = lines([text === "" && label.trim() === "-" ? "" : (label + text).trimEnd(), ...this.floating]);
     this.spans = [];
     this.floating = [];
