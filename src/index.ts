@@ -7,6 +7,7 @@ export {
   type ServerAccount,
   Settings,
   type SettingsValues,
+  type Transport,
 } from "./domain/Settings.ts";
 export { Confirmation, type Consent, type SendToConfirm } from "./domain/Confirmation.ts";
 export { Progress } from "./domain/Progress.ts";
@@ -24,11 +25,33 @@ export {
 export { MailBridge, type MailBridgeShape, type Thread } from "./bridge/MailBridge.ts";
 export type { Permit } from "./bridge/Permit.ts";
 export type { Address } from "./domain/Address.ts";
-export type { Change, Composition, Outcome, Prepared } from "./domain/Changes.ts";
-export type { AttachmentInfo, MessageContent, MessageHeaders } from "./domain/Content.ts";
-export type { Account, Coverage, Directory, Mailbox, Message, MessageRef } from "./domain/Mail.ts";
+export type {
+  Change,
+  Composition,
+  Identity,
+  KeptDraft,
+  Outcome,
+  Prepared,
+  Queued,
+  Recipients,
+  Sent,
+} from "./domain/Changes.ts";
+export type { AttachmentInfo, Header, Link, MessageContent, MessageHeaders } from "./domain/Content.ts";
+export type {
+  Account,
+  Coverage,
+  Directory,
+  FlagColor,
+  Mailbox,
+  Message,
+  MessageRef,
+  MessageState,
+  Role,
+} from "./domain/Mail.ts";
 export { messageIdOf } from "./domain/MessageId.ts";
-export type { Filter, SearchPage, SearchRequest } from "./domain/Search.ts";
+export type { Filter, Position, Search, SearchPage, SearchRequest, TextField } from "./domain/Search.ts";
+export type { AutomationStatus, BridgeStatus, IndexStatus, StoreStatus } from "./domain/Status.ts";
+export type { MailItem, Overview, OverviewRequest, PersonItem, SenderItem } from "./domain/triage/Overview.ts";
 
 export {
   AccountAmbiguous,
@@ -54,6 +77,8 @@ export {
   TargetAmbiguous,
   TargetNotFound,
   UnknownTool,
+  type AccessError,
+  type LookupError,
   type MailError,
 } from "./domain/Errors.ts";
 export { ErrorResult } from "./mcp/ErrorResult.ts";
