@@ -9,8 +9,9 @@ import type { Filter, Search, SearchPage, SearchRequest } from "../domain/Search
 import { Settings } from "../domain/Settings.ts";
 import type { IndexStatus } from "../domain/Status.ts";
 import { libraryStateFolder } from "../platform/PrivateFiles.ts";
+import { whyNoFullText } from "../platform/Sqlite.ts";
 import { emlxSource } from "../store/Emlx.ts";
-import { MailStore, type StoreUnavailable } from "../store/MailStore.ts";
+import { describeDefect, MailStore, type StoreUnavailable } from "../store/MailStore.ts";
 import { fileOf } from "../store/MessageRows.ts";
 import { messages as countOf } from "./engine/Coverage.ts";
 import {
@@ -77,6 +78,7 @@ const make = Effect.gen(function* () {
 
   const reachOf = ({ bodies }: Loaded): Reach => {
     if (!settings.index) return { usesBodies: false, cause: TURNED_OFF };
+    if (whyNoFullText() !== undefined) return { usesBodies: false, cause: whyNoFullText() };
     bodies.catchUp();
     const cause = upkeep.failure() ?? bodies.fault;
     return { usesBodies: bodies.hasIndex || cause === undefined, cause };
@@ -100,6 +102,7 @@ const make = Effect.gen(function* () {
     const work = [Effect.ignore(loadHeaders), ...(settings.index ? [upkeep.inBackground] : [])];
     return idleFor(START_AFTER_MILLIS).pipe(
       Effect.andThen(Effect.all(work, { concurrency: "unbounded" })),
+      Effect.catchDefect(describeDefect),
       Effect.forkIn(scope),
       Effect.asVoid,
     );
@@ -197,6 +200,15 @@ const make = Effect.gen(function* () {
           total: 0,
           detail: message,
         }),
+      ).pipe(
+        Effect.catchDefect((defect) =>
+          Effect.map(describeDefect(defect), (detail): IndexStatus => ({
+            state: "unavailable",
+            indexed: 0,
+            total: 0,
+            detail,
+          })),
+        ),
       ),
     build,
     start,

@@ -1,12 +1,22 @@
 /** Apple's property lists, XML or binary. The parser loads on first use. */
 import type { PlistValue } from "plist";
+import { describeCause } from "../domain/Errors.ts";
+import { StoreFault } from "./StoreFault.ts";
 
 export type { PlistValue };
 
 export const parsePropertyList = async (bytes: Uint8Array): Promise<PlistValue> => {
   const { parse } = await import("plist");
   const buffer = Buffer.from(bytes);
-  return parse(buffer.toString("latin1", 0, 6) === "bplist" ? buffer : buffer.toString());
+  try {
+    return parse(buffer.toString("latin1", 0, 6) === "bplist" ? buffer : buffer.toString());
+  } catch (cause) {
+    throw new StoreFault(
+      "unreadable",
+      `One of Mail's property lists could not be read: ${describeCause(cause)}`,
+      cause,
+    );
+  }
 };
 
 /** The entries of a dictionary; anything else has none. */

@@ -9,7 +9,7 @@ import { readAnnouncedRoles } from "./AnnouncedRoles.ts";
 import type { EnvelopeIndex } from "./EnvelopeIndex.ts";
 import { type MailboxRow, readMailboxRows } from "./MailboxRows.ts";
 import { completeFromSent } from "./SentIdentity.ts";
-import { faultOf } from "./StoreFault.ts";
+import { faultOf, isExpected } from "./StoreFault.ts";
 
 export interface StoreDirectory {
   /** The same object until an account, a mailbox or a count changes. */
@@ -59,6 +59,7 @@ export const makeDirectoryLoader = (index: EnvelopeIndex, library: string) => {
     const warnings = new Set<string>();
     const orWarn = <K, V>(reading: Promise<ReadonlyMap<K, V>>, consequence: string) =>
       reading.catch((cause: unknown) => {
+        if (!isExpected(cause)) throw cause;
         warnings.add(`${consequence} ${faultOf(cause).message}`);
         return new Map<K, V>();
       });

@@ -1,6 +1,8 @@
 import { describe, expect, it } from "@effect/vitest";
 import * as Effect from "effect/Effect";
-import { chmodSync, cpSync, mkdirSync, realpathSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import * as Exit from "effect/Exit";
+import * as Logger from "effect/Logger";
+import { chmodSync, cpSync, mkdirSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { createLibrary, type NewMessage, ON_MY_MAC } from "../../src/simulator/Library.ts";
 import { faultOf } from "../../src/store/StoreFault.ts";
@@ -82,6 +84,43 @@ describe("a store that cannot be read", () => {
       mkdirSync(dirname(join(folder, ENVELOPE_INDEX)), { recursive: true });
       writeFileSync(join(folder, ENVELOPE_INDEX), "not a database ".repeat(100));
       expect((yield* (yield* openStore(folder)).status).state).toBe("unreadable");
+    }),
+  );
+});
+
+describe("a query that throws", () => {
+  it.effect.each([
+    ["a TypeError", () => JSON.parse("null").rows],
+    ["a parameter too many", ({ index }: StoreView) => index.statement("SELECT ?").get(1, 2)],
+  ] as const)("%s is a defect, and no reason to turn to scripts", ([, query]) =>
+    Effect.gen(function* () {
+      const store = yield* openStore(closedLibrary("Work"));
+      // The first call connects, and the second finds the connection.
+      for (const _ of [1, 2]) expect(Exit.hasDies(yield* Effect.exit(store.read(query)))).toBe(true);
+    }),
+  );
+
+  it.effect("a failure of SQLite keeps its cause, and is logged once", () => {
+    const logged: Array<unknown> = [];
+    return Effect.gen(function* () {
+      const store = yield* openStore(closedLibrary("Work"));
+      const failing = Effect.flip(store.read(({ index }) => index.statement("SELECT absent FROM messages")));
+      yield* failing;
+      expect(yield* failing).toMatchObject({ state: "unreadable", cause: { code: "ERR_SQLITE_ERROR" } });
+      expect(logged).toEqual([[expect.stringContaining("no such column")]]);
+    }).pipe(Effect.provide(Logger.layer([Logger.make(({ message }) => void logged.push(message))])));
+  });
+
+  it.effect("a denial in the state folder does not ask for Full Disk Access", () =>
+    Effect.gen(function* () {
+      const [library, stateDir] = [closedLibrary("Work"), temporaryFolder()];
+      const store = yield* openStore(library, { stateDir });
+      chmodSync(library, 0o755);
+      yield* store.status;
+      chmodSync(stateDir, 0o000);
+      const failure = yield* asOrdinaryUser(Effect.flip(store.read(() => statSync(join(stateDir, "index")))));
+      chmodSync(stateDir, 0o700);
+      expect(failure).toMatchObject({ state: "unreadable", message: expect.stringContaining("state folder") });
     }),
   );
 });

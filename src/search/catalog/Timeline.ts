@@ -6,6 +6,7 @@ import type { Position } from "../../domain/Search.ts";
 import { integer } from "../../platform/Sqlite.ts";
 import type { EnvelopeIndex } from "../../store/EnvelopeIndex.ts";
 import { MAIL_KEY } from "../../store/MessageRows.ts";
+import { StoreFault } from "../../store/StoreFault.ts";
 import { appended, extended, lastAtMost, noPairs, numbersIn, indexIn, withPairs } from "./Numbers.ts";
 
 const LATEST = 2 ** 31 - 1;
@@ -74,7 +75,7 @@ export class Timeline {
   catchUp(index: EnvelopeIndex): Int32Array | undefined {
     const known = this.size;
     const newest = integer(index.statement("SELECT max(ROWID) AS id FROM messages").get()?.["id"]);
-    if (newest > LATEST) throw new Error(`Mail's row numbers go beyond ${LATEST}.`);
+    if (newest > LATEST) throw new StoreFault("unsupported", `Mail's row numbers go beyond ${LATEST}.`);
     if (this.lastNumber >= newest) return undefined;
     let oldSlots: Int32Array | undefined;
     let firstMoved = known;

@@ -1,6 +1,7 @@
 /** Answers searches synchronously, from one view of the store, and keeps what it has loaded in step with Mail. */
 import { COMPLETE, type Coverage, type Mailbox } from "../../domain/Mail.ts";
 import type { Search, SearchPage, SearchRequest } from "../../domain/Search.ts";
+import { StoreFault } from "../../store/StoreFault.ts";
 import type { StoreView } from "../../store/StoreView.ts";
 import { Catalog } from "../catalog/HeaderCatalog.ts";
 import { Outdated } from "../catalog/Timeline.ts";
@@ -62,7 +63,9 @@ export const makeLoader = (indexFolder: () => string) => {
       if (cause instanceof IndexFault) loaded?.bodies.giveUp(cause);
       // A load that failed half way must not be built upon.
       else close();
-      if (retries === 0 || !(cause instanceof IndexFault || cause instanceof Outdated)) throw cause;
+      if (!(cause instanceof IndexFault || cause instanceof Outdated)) throw cause;
+      if (retries === 0)
+        throw new StoreFault("unreadable", "The search index does not agree with Mail's files.", cause);
       setbacks++;
       return using(view, use, retries - 1);
     }

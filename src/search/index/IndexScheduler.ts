@@ -1,6 +1,7 @@
 /** Decides when the indexer runs: in the background as mail arrives, or to completion for the `index` command. */
 import * as Clock from "effect/Clock";
 import * as Effect from "effect/Effect";
+import { whyNoFullText } from "../../platform/Sqlite.ts";
 import type { StoreUnavailable } from "../../store/MailStore.ts";
 import type { Loaded } from "../engine/Engine.ts";
 import { inodeOf } from "./IndexFile.ts";
@@ -53,6 +54,7 @@ export const makeUpkeep = (withLoaded: WithLoaded) => {
     const now = yield* Clock.currentTimeMillis;
     if (now < pausedUntil) return;
     const job = yield* withLoaded((loaded) => {
+      if (whyNoFullText() !== undefined) return undefined;
       loaded.bodies.catchUp();
       const from = now >= sweepAt || !loaded.bodies.hasIndex ? 0 : loaded.bodies.firstWaiting(loaded.view);
       return from === undefined ? undefined : jobFor(loaded, from);

@@ -7,6 +7,7 @@ import { combineCoverage, COMPLETE, type Coverage, incomplete, type Message } fr
 import { normalizeSubject } from "../../../domain/Subject.ts";
 import { type Author, authorByEnvelope, authorByHeaders, unsubscribeAddress } from "../../../domain/triage/Authors.ts";
 import type { Entry } from "../../../domain/triage/Overview.ts";
+import { orDropped } from "../../../platform/Dropped.ts";
 import { questionIn } from "../../../mime/Questions.ts";
 import type { Reader } from "../Reader.ts";
 
@@ -90,9 +91,9 @@ export const makeJudge = <E>(reader: Reader<E>): Judge<E> => {
     const { readTextStart } = yield* Effect.promise(() => import("../../../mime/Message.ts"));
     const body =
       source &&
-      (yield* Effect.orElseSucceed(
+      (yield* orDropped(
+        "A message's text was left out of the overview",
         Effect.tryPromise(() => readTextStart(source, QUESTION_WITHIN_CHARS)),
-        () => undefined,
       ));
     if (body === undefined || body.textNotOnDisk) return;
     textFacts.set(keyOf(message), { question: questionIn(body.text) ?? questionInSubject(message) });

@@ -37,10 +37,8 @@ const COLUMNS: { readonly [Name in keyof Fields]?: ReadonlyArray<Field> } = {
   size: ["size"],
 };
 
-const NEEDS_FILES = "Mail's files are not being read: give this program Full Disk Access and leave the store on";
-
 const HEADERS_ONLY = incomplete(
-  `Words were looked for in subjects and senders only, not in bodies, recipients or file names. ${NEEDS_FILES}.`,
+  "Words were looked for in subjects and senders only, not in bodies, recipients or file names.",
 );
 
 const ALWAYS: Filter = { _tag: "And", filters: [] };
@@ -100,7 +98,7 @@ export const search = Effect.fn("ScriptReader.search")(function* (
   const [term] = leaves.flatMap((leaf) => outOfReach(leaf) ?? []);
   if (term !== undefined) {
     return yield* new InvalidInput({
-      message: `${term} cannot be searched through Mail's scripting. ${NEEDS_FILES}, or search without it.`,
+      message: `${term} cannot be searched through Mail's scripting, only in its files. Search without it, or let them be read.`,
     });
   }
 

@@ -1,6 +1,7 @@
 /** Reads mail from Mail's own files. It needs neither `osascript` nor a running Mail. */
 import * as Effect from "effect/Effect";
 import { COMPLETE, type Message } from "../../../domain/Mail.ts";
+import { orDropped } from "../../../platform/Dropped.ts";
 import { StoreSearch } from "../../../search/StoreSearch.ts";
 import { readConversation } from "../../../store/Conversations.ts";
 import { emlxSource } from "../../../store/Emlx.ts";
@@ -12,9 +13,9 @@ import type { Reader } from "../Reader.ts";
 const headersIn = (path: string | undefined) =>
   path === undefined
     ? Effect.undefined
-    : Effect.orElseSucceed(
+    : orDropped(
+        "The headers of a message file were left out",
         Effect.tryPromise(async () => (await import("../../../mime/Message.ts")).readHeaders(emlxSource(path))),
-        () => undefined,
       );
 
 export const make: Effect.Effect<Reader<StoreUnavailable>, never, MailStore | StoreSearch> = Effect.gen(function* () {

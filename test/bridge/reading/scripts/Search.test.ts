@@ -61,7 +61,7 @@ it.effect("refuses a term that it cannot evaluate, before any script", () =>
       const error = yield* Effect.flip(search(filter));
       expect(error).toMatchObject({
         _tag: "InvalidInput",
-        message: expect.stringMatching(`^${term}.*Full Disk Access`),
+        message: expect.stringMatching(`^${term}.*only in its files`),
       });
     }
     expect(ran()).toEqual([]);
