@@ -34,10 +34,10 @@ const MAX_LINES = 50_000;
 const weightOf = (lines: ReadonlyArray<Line>): number =>
   lines.reduce((sum, { key }) => sum + Buffer.byteLength(key), 0);
 
-const parse = (raw: ReadonlyArray<string>): Array<Line> => {
+const parse = (raw: ReadonlyArray<string>, earlier: Earlier): Array<Line> => {
   const marks = raw.map((text) => QUOTE_MARKS.exec(text)?.[0] ?? "");
   const contents = raw.map((text, index) => text.slice(marks[index]?.length).trim());
-  const introductions = findIntroductions(contents);
+  const introductions = findIntroductions(contents, (line) => earlier.opens(line));
   const lines: Array<Line> = [];
   let at = 0;
   let introduced = false;
@@ -175,7 +175,7 @@ export const newTextOf = (bodies: ReadonlyArray<string>): Array<string> => {
   const earlier = new Earlier();
   return bodies.map((body, position) => {
     const raw = body.split(/\r?\n/);
-    const lines = parse(raw.slice(0, MAX_LINES));
+    const lines = parse(raw.slice(0, MAX_LINES), earlier);
     const text = lines.map(({ key }) => key).join("");
     markRepeats(lines, text, earlier);
 
@@ -188,6 +188,7 @@ export const newTextOf = (bodies: ReadonlyArray<string>): Array<string> => {
     keepShortOpening(lines, blocks[0] ?? []);
 
     if (position < bodies.length - 1) {
+      earlier.texts.push(text);
       for (const line of lines) if (!line.repeats || !line.dropped) earlier.add(text, line.at, line.content);
     }
     return lines.some((line) => line.dropped) ? render(raw, lines) : body;

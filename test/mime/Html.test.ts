@@ -23,6 +23,38 @@ describe("layout", () => {
     ],
     ['<s>$50</s> <b style="text-decoration:line-through"> 3 <i>May</i></b> $40', "~~$50~~ ~~3~~ ~~May~~ $40"],
     ["10<sup>2</sup> on the 1<sup>st</sup>", "10^2 on the 1st"],
+    [
+      "x<sup><b>n+1</b></sup> 10<span style='vertical-align:super'>6</span> H<sub>2</sub>O 11<sub>2</sub>",
+      "x^(n+1) 10^6 H2O 11_2",
+    ],
+    [
+      "5 <span style='font-family:Symbol'>m</span>g <font face=Wingdings><b>þ</b>¨<i style='font:9pt Arial'>J</i></font>",
+      "5 μg ☑☐J",
+    ],
+    [
+      "<table><tr><td rowspan=2>Sales<td>Ann<td rowspan=3>3<td>x<tr><td>Bo<td>y<tr><td colspan=2><td>z<tr><td>a<td>b<td>c</table>",
+      "Sales | Ann | 3 | x\n| Bo | | y\n| | | z\na | b | c",
+    ],
+    ["<table><thead><tr><td rowspan=0>a<td>b<tr><td>c</thead><tr><td>d<td>e</table>", "a | b\n| c\nd | e"],
+    ["<table border=0 cellpadding=0><tr><td class=xl65>Tea<td class=xl65><td class=xl65>5</table>", "Tea | | 5"],
+    [
+      "<ol type=A start=2><li>x<li value=5>y</ol><ol style='list-style:cjk-ideographic inside'><li>z</ol>",
+      "B. x\nE. y\n一. z",
+    ],
+    [
+      "<input type=checkbox checked>Yes<input type=checkbox>No<input value=42><input type=hidden value=x><select><option>S<option selected>M</select>",
+      "☑ Yes ☐ No [42]\n○ S\n◉ M",
+    ],
+    [
+      "<div style='display:flex'><b>10</b><b>20</b></div><i style='float:right'>3</i>4<button>5</button>",
+      "10 20\n3 4 5",
+    ],
+    ["<q>Hi</q> <ruby>汉<rp>(</rp><rt>hàn</rt><rp>)</rp></ruby>", "“Hi” 汉(hàn)"],
+    [
+      '<img src="cid:a"><object data="cid:b"></object><img src="https://example.com/i" width=24><svg hidden></svg>a',
+      "a",
+    ],
+    ["<style>.b::after{content:'Paid'} p::after{content:''}</style><p>a", "a"],
     ["<pre>a  b\n  c</pre>", "a  b\n  c"],
     [
       "<table><tr><th></th><th>Qty</th><th>Sum</th><tr><td><p>Tea</p></td><td>&nbsp;</td><td><p>5</p></td></table>",
@@ -37,6 +69,22 @@ describe("layout", () => {
     ['<img alt="Sale ends Friday"><img width=1 alt="tracker">', "[Picture: Sale ends Friday]"],
   ])("%s", async (html, text) => {
     expect(await readHtml(html)).toMatchObject({ text, html, warnings: [] });
+  });
+
+  it.each([
+    ['<img src="https://example.com/prices.png">', "pictures"],
+    ['<video src="a.mp4"></video>', "video"],
+    ['<iframe src="https://example.com"></iframe>', "embedded"],
+    ['<svg><path d="M0 0"/></svg>', "drawings"],
+    ["<math><mfrac><mn>1</mn><mn>2</mn></mfrac></math>", "equation"],
+    ["<style>.b::before{content:'Not '}</style><p class=b>paid", "style sheet adds"],
+    ["<style>li:before{content:counter(n)}</style><li>a", "style sheet adds"],
+    ["<bdo dir=rtl>009</bdo>", "reverse"],
+    ["<font face=Marlett>a</font>", "marlett"],
+    ["<ol reversed><li>a</ol>", "counts down"],
+    ["<ol style='list-style-type:hebrew'><li>a</ol>", "list numbers"],
+  ])("names what is missing from %s", async (html, cause) => {
+    expect((await readHtml(html)).warnings).toEqual([expect.stringContaining(cause)]);
   });
 
   it("shows a scripted body as the user wrote it, and the quote below it as a quote", async () => {

@@ -5,6 +5,7 @@ import { Limits } from "../../src/domain/Limits.ts";
 import { readHeaders, readMessage, readText } from "../../src/mime/Message.ts";
 import { fromBytes } from "../../src/mime/MessageSource.ts";
 import { base64Part, bytesOf, multipart, part, read, partOf } from "./Mail.ts";
+import { signed } from "./Wrappings.ts";
 
 const hex = (digits: string) => Buffer.from(digits, "hex");
 const plain = (text: string) => part("text/plain; charset=utf-8", text);
@@ -19,6 +20,9 @@ describe("character sets", () => {
     ["iso-8859-1", "93809420fc", "“€” ü"],
     ["utf-16", "fffed1536879", "发票"],
     ["us-ascii", "e58f91", "发"],
+    ["utf-7", "47722b4150774133772d65", "Grüße"],
+    ["iso-2022-jp", "1b2442245e245f1b2842", "まみ"],
+    ["ks_c_5601-1987", "c7d1", "한"],
   ])("decodes %s", async (charset, bytes, text) => {
     expect(await read(base64Part(`text/plain; charset="${charset}"`, hex(bytes)))).toMatchObject({
       text,
@@ -37,6 +41,26 @@ describe("character sets", () => {
     expect((await read(part("text/plain; charset=klingon", hex("ff")))).warnings).toEqual([
       expect.stringContaining('"klingon"'),
     ]);
+  });
+
+  it("names a character set that it cannot read, even when no byte is out of place", async () => {
+    for (const name of ["iso-2022-kr", "base64"]) {
+      expect(await read(part(`text/plain; charset=${name}`, "abc"))).toMatchObject({
+        text: "abc",
+        warnings: [expect.stringMatching(/is unknown.*Pass charset/)],
+      });
+    }
+  });
+
+  it("decodes a subject in UTF-7", async () => {
+    expect((await read("Subject: =?unicode-1-1-utf-7?Q?Gr+APwA3w-e_x?=\r\n\r\n")).headers.subject).toBe("Grüße x");
+  });
+
+  it("says when Mail's own decoding leaves a chosen character set nothing to do", async () => {
+    expect(await readMessage({ ...fromBytes(plain("发")), transcoded: true, charset: "big5" })).toMatchObject({
+      text: "发",
+      warnings: [expect.stringContaining("already decoded")],
+    });
   });
 
   it("reads mail as QQ Mail writes it", async () => {
@@ -91,6 +115,39 @@ describe("bodies", () => {
     expect((await versions("<p>Gate 12</p>")).text).toBe("Gate 12");
     expect((await versions("<img src=a.png>")).text).toBe("View online");
     expect((await versions('<img src=a.png alt="Logo">')).text).toBe("View online");
+  });
+
+  it("reads an unknown text type as plain text, and says when a file may hold the text", async () => {
+    expect(await read(part("text/x-memo", "Total 480"))).toMatchObject({ text: "Total 480", attachments: [] });
+    expect((await read(part("application/ms-tnef; name=winmail.dat", "x"))).warnings).toEqual([
+      expect.stringContaining("may be in part 1"),
+    ]);
+  });
+
+  it("shows the root that multipart/related names", async () => {
+    const parts = [part("text/html", "Frame"), part("text/html", "Root", "Content-ID: <r@x>")];
+    expect(await read(multipart('related; start="<r@x>"', parts))).toMatchObject({
+      text: "Root",
+      attachments: [{ part: "1" }],
+    });
+    expect((await read(multipart('related; start="<gone@x>"', parts))).text).toBe("Frame");
+  });
+
+  it.each([false, true])("reads mail inside a signature, and its files (streamed: %s)", async (isStreamed) => {
+    const sealed = signed(multipart("mixed", [plain("Total 480"), pdf]), isStreamed);
+    const message = base64Part("application/x-pkcs7-mime; name=smime.p7m", sealed);
+    expect(await read(message)).toMatchObject({
+      text: "Total 480",
+      textOutOfReach: false,
+      attachments: [{ part: "1.2", name: "a.pdf" }],
+      warnings: [expect.stringContaining("signature was not checked")],
+    });
+    expect(String(await partOf(fromBytes(message), "1.2"))).toBe("12345");
+    expect(await read(base64Part("application/pkcs7-mime", sealed.subarray(0, 90)))).toMatchObject({
+      textOutOfReach: true,
+      attachments: [{ part: "1" }],
+      warnings: expect.arrayContaining([expect.stringContaining("cut short")]),
+    });
   });
 
   it("joins a body that Mail split around a file", async () => {

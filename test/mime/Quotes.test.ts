@@ -67,11 +67,28 @@ describe("newTextOf", () => {
 
   it.each([
     "From: London\nTo: Paris\nDate: 3 May",
+    "Contact: Ann <ann@example.com>\nWhen: 5 March 2026 09:00\nWhere: Leeds\nWhat: Launch\n\nPlease come.",
     "I cannot agree with what Ann wrote:",
     "On 3 May 2026 we sign.\nThat is not what Ann wrote:",
     "我不同意她写道：",
   ])("does not take %j for an introduction", (own) => {
     expect(last(ASKED, `${own}\n\n${quoted(ASKED)}`)).toBe(own);
+  });
+
+  it.each([
+    "Fra: Ann Lee <ann@example.com>\nSendt: 5. marts 2026 09:14\nTil: Bo Chen <bo@example.com>;\nCy <cy@example.com>\nEmne: Budget",
+    "-----Oprindelig meddelelse-----\nFra: Ann Lee\nSendt: 5. marts 2026 09.14\nTil: Bo Chen\nEmne: Budget",
+    "*От:* Ann Lee\n*Отправлено:* 5 марта 2026 г. 9:14\n*Кому:* Bo Chen\n*Тема:* Budget",
+    "De: Ann Lee\nEnviado: 5 de março de 2026 09:14\nPara: bo@example.com\nAssunto: Budget",
+    "Lähettäjä: ann@example.com\nAihe: Budget\nPäivämäärä: 5.3.2026 klo 9.14\nVastaanottaja: Bo",
+  ])("drops the header block %j by its shape, with its quote", (block) => {
+    expect(last(ASKED, `PS: yes\n${block}\n\n${ASKED}`)).toBe("PS: yes");
+    expect(last("Other", `Agreed.\n\n${block}\n\n${ASKED}`)).toContain(block);
+  });
+
+  it("keeps details that look like a header block, above a repeated signature", () => {
+    const details = "Contact: Ann <ann@example.com>\nWhen: 5 March 2026 09:00\nWhere: Leeds\nWhat: Launch";
+    expect(last(`Hello\n\n${SIGNATURE}`, `${details}\n\n${SIGNATURE}`)).toBe(details);
   });
 
   it("finds a trimmed quote, and one that was turned from HTML into plain text", () => {

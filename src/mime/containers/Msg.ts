@@ -6,7 +6,8 @@ import { Refusal } from "../documents/Formats.ts";
 import type { ContainerReader, Entry } from "./Container.ts";
 import { charsetOfCodePage, containerOfItem, utcTime } from "./OutlookItem.ts";
 
-const MsgReader = msgreader.default;
+// Loaders differ in whether the default import of this CommonJS package is its class or its exports.
+const MsgReader = Object.assign({ default: msgreader }, msgreader).default;
 
 const person = (name = "", address = ""): string =>
   // Exchange's own addresses, such as `/O=ACME/CN=…`, mean nothing to a reader.

@@ -5,9 +5,11 @@ import { HIDDEN_WARNING, INVISIBLE_WARNING, withoutInvisible } from "../Invisibl
 import { TOO_MUCH_TEXT } from "../PlainText.ts";
 import { type Element, visit } from "./Elements.ts";
 import { makeLayout } from "./Layout.ts";
+import { lettered, type Lettering, letteringOf, PLAIN } from "./Lettering.ts";
 import { Lines } from "./Lines.ts";
 import { stylesheetOf } from "./Stylesheet.ts";
 import { type Appearance, appearanceOf, hidesText, PAGE } from "./HiddenElements.ts";
+import { warnOfOmitted, widgetText } from "./Widgets.ts";
 
 export interface HtmlText {
   readonly text: string;
@@ -23,15 +25,13 @@ interface Frame {
   readonly appearance: Appearance;
   /** The content is code or metadata, not text. */
   readonly silent: boolean;
-  readonly keepsSpaces: boolean;
-  readonly struck: boolean;
+  readonly lettering: Lettering;
   readonly close: (() => void) | undefined;
   lastChild: Element | undefined;
 }
 
-const SILENT = /^(?:style|script|title|xml|iframe)$/;
-const NEVER_SHOWN = /^(?:template|noembed|noframes|datalist|video|audio|desc|metadata|defs|rp)$/;
-const STRUCK = /^(?:s|strike|del)$/;
+const SILENT = /^(?:style|script|title|xml|iframe|rp|annotation(?:-xml)?)$/;
+const NEVER_SHOWN = /^(?:template|noembed|noframes|datalist|video|audio|desc|metadata|defs)$/;
 const WORD = /[\p{L}\p{N}]/u;
 const COLLAPSIBLE = /\s{2,}|[^\S \u3000]/g;
 const EMOJI = /^[\p{ExtPict}\p{EMod}\p{RI}\p{DI}]{1,16}$/u;
@@ -49,12 +49,6 @@ const label = (text: string): string => withoutInvisible(text).replace(/\s+/g, "
 const isPixel = ({ attributes: { width, height } }: Element): boolean =>
   Number.parseInt(width ?? "", 10) <= 2 || Number.parseInt(height ?? "", 10) <= 2;
 
-/** Formatting that changes the meaning: an old price or date that is struck out, and 10² or a footnote after a number. */
-const marked = (text: string, { struck, element }: Frame): string => {
-  if (struck) return text.replace(/\S(?:.*\S)?/s, "~~$&~~");
-  return element.name === "sup" && /^[-−]?\d/.test(text) ? `^${text}` : text;
-};
-
 /** Stops soon after `maxChars`. */
 export const htmlToText = (
   html: string,
@@ -64,7 +58,7 @@ export const htmlToText = (
 ): HtmlText => {
   const stylesheet = stylesheetOf(html, budget);
   const lines = new Lines();
-  const layout = makeLayout(lines);
+  const layout = makeLayout(lines, warnings);
   const links: Array<Link> = [];
   const pictures = new Set<string>();
   const frames: Array<Frame> = [];
@@ -72,6 +66,7 @@ export const htmlToText = (
   let hidText = false;
   // The parser delivers text in pieces, and invisible characters are judged by their neighbours.
   let pending = "";
+  let lastCharacter = "";
 
   const writeWords = (text: string): void => {
     const collapsed = text.replace(COLLAPSIBLE, " ");
@@ -104,7 +99,9 @@ export const htmlToText = (
     if (link && link.text.length < MAX_LABEL) link.text += text;
     // A line that holds only a no-break space is how Outlook writes a blank line.
     if (text === "\xa0" && /^(?:o:p|p|div)$/.test(frame.element.name)) lines.blankIfEmpty();
-    (frame.keepsSpaces ? writeLines : writeWords)(marked(text, frame));
+    const { lettering } = frame;
+    (lettering.keepsSpaces ? writeLines : writeWords)(lettered(text, lettering, lastCharacter, warnings));
+    lastCharacter = text.slice(-1);
   };
 
   const openLink = (href: string): (() => void) | undefined => {
@@ -132,21 +129,23 @@ export const htmlToText = (
     const element = { name, attributes, classes, parent: parent?.element, previous: parent?.lastChild };
     if (parent && stylesheet.needsSiblings) parent.lastChild = element;
     const style = stylesheet.styleOf(element);
-    const inherited = parent?.appearance ?? PAGE;
-    const appearance = NEVER_SHOWN.test(name) ? { ...inherited, gone: true } : appearanceOf(element, style, inherited);
-    const whiteSpace = style.get("white-space");
-    const keepsSpaces = whiteSpace ? /^(?:pre|break)/.test(whiteSpace) : name === "pre" || parent?.keepsSpaces === true;
+    const shown = appearanceOf(element, style, parent?.appearance ?? PAGE);
+    const appearance = NEVER_SHOWN.test(name) ? { ...shown, gone: true } : shown;
+    const silent = parent?.silent === true || SILENT.test(name);
+    const lettering = letteringOf(element, style, parent?.lettering ?? PLAIN);
+    const isSeen = !shown.gone && !shown.invisible && parent?.silent !== true;
+    if (isSeen) warnOfOmitted(element, style, warnings);
     let close: Frame["close"];
     if (!appearance.gone) {
       close = layout(element, style);
       if (name === "img" && !appearance.invisible) addPicture(element);
+      const widget = widgetText(element);
+      if (widget !== "" && !hidesText(appearance) && !budget.isSpent) writeWords(` ${withoutInvisible(widget)} `);
       const closeLink = name === "a" && !appearance.invisible ? openLink(attributes["href"] ?? "") : undefined;
       const closeBlock = close;
       if (closeLink) close = () => (closeLink(), closeBlock?.());
     }
-    const silent = parent?.silent === true || SILENT.test(name);
-    const struck = parent?.struck || (style.get("text-decoration")?.includes("line-through") ?? STRUCK.test(name));
-    return { element, appearance, silent, keepsSpaces, struck, close, lastChild: undefined };
+    return { element, appearance, silent, lettering, close, lastChild: undefined };
   };
 
   // Rules for `html` and `body` apply even where those tags are left out.

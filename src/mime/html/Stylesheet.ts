@@ -23,7 +23,7 @@ export interface Stylesheet {
 }
 
 const DECLARATION =
-  /(?:^|;)\s*(display|(?:content-)?visibility|opacity|filter|font(?:-size)?|(?:-webkit-text-fill-)?color|background(?:-color|-image)?|(?:m(?:ax|in)-)?(?:height|width)|overflow(?:-[xy])?|position|left|right|top|text-indent|margin(?:-left|-top|-bottom)?|clip(?:-path)?|(?:-webkit-)?transform|white-space|text-decoration(?:-line)?|--[\w-]+)\s*:([^;]*)/g;
+  /(?:^|;)\s*(display|(?:content-)?visibility|opacity|filter|font(?:-size|-family)?|vertical-align|list-style(?:-type)?|float|unicode-bidi|(?:-webkit-text-fill-)?color|background(?:-color|-image)?|(?:m(?:ax|in)-)?(?:height|width)|overflow(?:-[xy])?|position|left|right|top|text-indent|margin(?:-left|-top|-bottom)?|clip(?:-path)?|(?:-webkit-)?transform|white-space|text-decoration(?:-line)?|--[\w-]+)\s*:([^;]*)/g;
 const ANY_DECLARATION = /(?:^|;)\s*([\w-]+)\s*:([^;]*)/g;
 const COMMENT = /\/\*[^]*?(?:\*\/|$)/g;
 const STRUCTURE = /"[^"\n]*"|'[^'\n]*'|[{}]/g;
@@ -77,6 +77,19 @@ const groupReach = (prelude: string, outer: Reach): Reach => {
   return /^@(?:layer|supports(?!\s*not))/.test(prelude) ? outer : "never";
 };
 
+const GENERATED_WORDS =
+  /(?:^|[;\s])content\s*:\s*(?:["'][^"'\\]{0,200}?[\p{L}\p{N}]|[^;]{0,200}?(?:counters?|attr)\()/u;
+const GENERATES: ReadonlyArray<Declaration> = [{ property: "content", value: "words", important: false }];
+
+/** Marks the elements before or after which a rule puts words of its own. */
+const addGenerating = (rules: Array<Rule>, prelude: string, budget: Budget): void => {
+  for (const source of prelude.split(",")) {
+    const [, owner] = /^(.*?)::?(?:before|after|marker)\s*$/s.exec(source.slice(0, 500)) ?? [];
+    const selector = budget.spend(20_000) && owner !== undefined ? parseSelector(owner.trim() || "*") : undefined;
+    if (selector) rules.push({ selector, declarations: GENERATES, order: rules.length });
+  }
+};
+
 const addRules = (rules: Array<Rule>, css: string, sheetReach: Reach, budget: Budget, wanted: RegExp): void => {
   const open: Array<{ readonly prelude: string; readonly reach: Reach }> = [];
   let from = 0;
@@ -94,6 +107,7 @@ const addRules = (rules: Array<Rule>, css: string, sheetReach: Reach, budget: Bu
     }
     const block = open.pop();
     if (block === undefined || block.reach === "never" || block.prelude.startsWith("@")) continue;
+    if (text.includes("content") && GENERATED_WORDS.test(text)) addGenerating(rules, block.prelude, budget);
     const declarations = parseDeclarations(text, wanted).filter((found) => block.reach === "always" || reveals(found));
     for (const source of declarations.length > 0 ? block.prelude.split(",") : []) {
       if (!budget.spend(4000 + source.length * 100)) return;
@@ -139,6 +153,7 @@ const rulesIn = (html: string, budget: Budget, wanted: RegExp): Array<Rule> => {
 /** A shorthand shares its slot with the longhand that matters here, so that the later of the two wins. */
 const SLOTS: Readonly<Record<string, string>> = {
   font: "font-size",
+  "list-style": "list-style-type",
   "background-color": "background",
   "text-decoration-line": "text-decoration",
   "overflow-x": "overflow",
@@ -146,13 +161,16 @@ const SLOTS: Readonly<Record<string, string>> = {
   "-webkit-transform": "transform",
 };
 
+const FONT = /(?:^|\s)(0|[\d.]+[a-z%]+)(?:\s*\/\s*\S+\s+|\s+|\/)(.*)/s;
+
 const cascade = (declarations: ReadonlyArray<Declaration>): Style => {
   const style = new Map<string, string>();
   for (const pass of [false, true]) {
     for (const { property, value, important } of declarations) {
       if (important !== pass || value === "") continue;
       if (property.startsWith("background") && /url\(|gradient\(/.test(value)) style.set("background-image", value);
-      const size = property === "font" ? /(?:^|\s)(0|[\d.]+[a-z%]+)(?=[\s/])/.exec(value)?.[1] : undefined;
+      const [, size, family] = (property === "font" && FONT.exec(value)) || [];
+      if (family) style.set("font-family", family);
       style.set(SLOTS[property] ?? property, size ?? value);
     }
   }

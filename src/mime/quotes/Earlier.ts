@@ -21,6 +21,8 @@ export const keyOf = (line: string): string => line.replace(DECORATION, "").repl
 
 export class Earlier {
   private readonly anchors = new Map<string, Array<Place>>();
+  /** The joined keys of each message. */
+  readonly texts: Array<string> = [];
 
   /** Adds the line that starts at `at` in `text`, the joined keys of its message. */
   add(text: string, at: number, line: string): void {
@@ -41,6 +43,12 @@ export class Earlier {
       if (place) return place;
     }
     return undefined;
+  }
+
+  /** Whether an earlier message begins with this line. */
+  opens(line: string): boolean {
+    const key = keyOf(line);
+    return key !== "" && this.texts.some((text) => text.startsWith(key));
   }
 
   private anchor(key: string, place: Place): void {

@@ -9,7 +9,8 @@ const OTHER =
 // NetEase writes the block as a table, so a bar can stand for the colon.
 const FIELD = new RegExp(`^\\|?(?:(${FROM})|(${SUBJECT})|${OTHER})[:：|]`, "i");
 
-const RULE = /^[-_=—]{5,}$/;
+/** A rule, or a few words between dashes. */
+const RULE = /^[-_=—]{5,}$|^[-—]{3,}[^-—]{1,40}[-—]{3,}$/;
 const BANNER =
   /^(?:[-—]{2,}(?:originalmessage|original|forwardedmessage|repliedmessage|ursprünglichenachricht|messaged'origine|mensajeoriginal|(?:原始|回复的原|转发的?原?|轉寄的?)[邮郵]件(?:信息)?)[-—]{2,}|(?:beginforwardedmessage|anfangderweitergeleitetennachricht|下面是被转发的邮件)[:：])$/i;
 
@@ -66,13 +67,48 @@ const headerBlockAt = (lines: ReadonlyArray<string>, start: number): number => {
   return hasSender && isMail && seen.size >= 2 ? end - start : 0;
 };
 
+const ANY_FIELD = /^\|?[\p{L}\p{M}.'’-]{1,24}[:：|]./u;
+const MOST_FIELDS = 12;
+
+/**
+ * A header block in any language: labelled lines that start with a sender or have a date second. The details of a meeting
+ * can look the same, so it must have Outlook's very form, or stand right above the start of an earlier message.
+ */
+const headerShapeAt = (lines: ReadonlyArray<string>, start: number, opensMessage: OpensMessage): number => {
+  const fields: Array<string> = [];
+  let end = start;
+  for (; end < lines.length && end - start < MAX_WRAPPED * MOST_FIELDS && fields.length < MOST_FIELDS; end++) {
+    const line = squeezed(lines[end]);
+    if (ANY_FIELD.test(line)) fields.push(line);
+    else if (end === start || !/[;<>]/.test(line) || !line.includes("@")) break;
+  }
+  const [first = "", second = ""] = fields;
+  if (fields.length < 3 || !fields.some((field) => MOMENT.test(field))) return 0;
+  const isDatedSecond = /\d{4}/.test(second) && /\d[:.]\d\d/.test(second);
+  if (isDatedSecond && fields.length >= 4 && /@[^<>[\]]+[>\]]$/.test(first) && RULE.test(above(lines, start))) {
+    return end - start;
+  }
+  const below = lines[end] || lines[end + 1] || lines[end + 2] || "";
+  return (isDatedSecond || first.includes("@")) && opensMessage(below) ? end - start : 0;
+};
+
+const above = (lines: ReadonlyArray<string>, at: number): string => lines[at - 1] || lines[at - 2] || "";
+
+/** Whether a line is how an earlier message of the thread begins. */
+type OpensMessage = (line: string) => boolean;
+
 /** For each line (trimmed, and without its quote marks), whether it is part of an introduction. */
-export const findIntroductions = (lines: ReadonlyArray<string>): Array<boolean> => {
+export const findIntroductions = (
+  lines: ReadonlyArray<string>,
+  opensMessage: OpensMessage = () => false,
+): Array<boolean> => {
   const marks = lines.map(() => false);
   let previous = -1;
   for (let at = 0; at < lines.length; at++) {
     if (lines[at] === "") continue;
-    const count = BANNER.test(squeezed(lines[at])) ? 1 : attributionAt(lines, at) || headerBlockAt(lines, at);
+    const count = BANNER.test(squeezed(lines[at]))
+      ? 1
+      : attributionAt(lines, at) || Math.max(headerBlockAt(lines, at), headerShapeAt(lines, at, opensMessage));
     if (count > 0) {
       if (RULE.test(lines[previous] ?? "")) marks[previous] = true;
       marks.fill(true, at, at + count);

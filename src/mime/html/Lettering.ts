@@ -1,0 +1,65 @@
+/** Formatting that changes what text means: a symbol font, a struck-out price, 10² or a footnote after a number. */
+import { isSymbolFont, symbolText } from "../documents/SymbolFonts.ts";
+import type { Element } from "./Elements.ts";
+import type { Style } from "./Stylesheet.ts";
+
+export interface Lettering {
+  /** Set only for a font that draws other signs than its letters. */
+  readonly symbolFont: string | undefined;
+  readonly struck: boolean;
+  /** The mark for raised or lowered text. */
+  readonly shift: "^" | "_" | undefined;
+  readonly keepsSpaces: boolean;
+}
+
+export const PLAIN: Lettering = { symbolFont: undefined, struck: false, shift: undefined, keepsSpaces: false };
+
+const LETTERED = /^(?:s|strike|del|su[pb]|font|pre|textarea|xmp|listing|plaintext)$/;
+const STRUCK = /^(?:s|strike|del)$/;
+const PREFORMATTED = /^(?:pre|textarea|xmp|listing|plaintext)$/;
+/** Symbol fonts for which there is no table. */
+const OTHER_SYMBOLS = /^(?:marlett|(?:itc )?zapf ?dingbats|mt extra|monotype sorts|bookshelf symbol \d)$/;
+/** Raised by habit, with no change of meaning. */
+const ORNAMENT = /^(?:st|nd|rd|th|er|re|[eè]me|TM|SM|[ºª])$/;
+/** Longer text is small print, and no exponent or footnote mark. */
+const LONGEST_SHIFTED = 20;
+
+const fontOf = ({ name, attributes }: Element, style: Style, parent: Lettering): string | undefined => {
+  const families = style.get("font-family") ?? (name === "font" ? attributes["face"]?.toLowerCase() : undefined);
+  if (families === undefined || families === "inherit") return parent.symbolFont;
+  const first = /[^"',\s][^"',]*/.exec(families)?.[0].trim() ?? "";
+  return isSymbolFont(first) || OTHER_SYMBOLS.test(first) ? first : undefined;
+};
+
+export const letteringOf = (element: Element, style: Style, parent: Lettering): Lettering => {
+  const { name } = element;
+  if (style.size === 0 && !LETTERED.test(name)) return parent;
+  const whiteSpace = style.get("white-space");
+  const align = style.get("vertical-align");
+  return {
+    symbolFont: fontOf(element, style, parent),
+    struck: parent.struck || (style.get("text-decoration")?.includes("line-through") ?? STRUCK.test(name)),
+    shift: name === "sup" || align === "super" ? "^" : name === "sub" || align === "sub" ? "_" : parent.shift,
+    keepsSpaces: whiteSpace ? /^(?:pre|break)/.test(whiteSpace) : parent.keepsSpaces || PREFORMATTED.test(name),
+  };
+};
+
+const shifted = (text: string, mark: "^" | "_", before: string): string => {
+  const core = text.trim();
+  if (core.length > LONGEST_SHIFTED || !/^[-−+]?[\p{L}\p{N}]/u.test(core) || ORNAMENT.test(core)) return text;
+  // H2O reads the same without a mark.
+  if (mark === "_" && /^\d+$/.test(core) && /[\p{L})]/u.test(before)) return text;
+  return text.replace(core, () => (/^(?:[-−]?\d+|\p{L})$/u.test(core) ? mark + core : `${mark}(${core})`));
+};
+
+/** `before` is the character that precedes the text. */
+export const lettered = (text: string, lettering: Lettering, before: string, warnings: Set<string>): string => {
+  const { symbolFont, struck, shift } = lettering;
+  let shown = text;
+  if (symbolFont !== undefined && text.trim() !== "") {
+    shown = symbolText(symbolFont, text);
+    if (!isSymbolFont(symbolFont)) warnings.add(`Text in the font ${symbolFont} shows as other signs than are given.`);
+  }
+  if (shift !== undefined) shown = shifted(shown, shift, before);
+  return struck ? shown.replace(/\S(?:.*\S)?/s, "~~$&~~") : shown;
+};
