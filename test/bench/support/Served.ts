@@ -6,7 +6,7 @@ import { mkdtempSync, readdirSync, rmSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { CACHE, type Store } from "./Stores.ts";
 
-export const serve = async (store: Store, stateDir: string) => {
+export const serve = async (store: Pick<Store, "library">, stateDir: string) => {
   const transport = new StdioClientTransport({
     command: process.execPath,
     args: [resolve("dist/cli.js")],
@@ -26,6 +26,7 @@ export const serve = async (store: Store, stateDir: string) => {
   return {
     pid: transport.pid!,
     call,
+    ping: () => client.ping(),
     /** From then on, the client checks every result against its tool's schema. */
     listTools: () => client.listTools(),
     /** Without the client's own time to compile those schemas. */
