@@ -163,6 +163,7 @@ const make = Effect.gen(function* () {
     prepare: permitted((composition) => viaScripts(({ changing }) => changing.prepare(composition))),
     send: permitted((prepared) => viaScripts(({ changing }) => changing.send(prepared))),
     keepDraft: permitted((prepared, options) => viaScripts(({ changing }) => changing.keepDraft(prepared, options))),
+    holdDraft: permitted((draft) => viaScripts(({ changing }) => changing.holdDraft(draft))),
     discard: permitted((prepared) => viaScripts(({ changing }) => changing.discard(prepared))),
   });
 });

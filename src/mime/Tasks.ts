@@ -2,6 +2,7 @@
 import type { MessageContent } from "../domain/Content.ts";
 import type { Budget } from "./Budget.ts";
 import { type DraftContext, readDraftBody } from "./compose/DraftBody.ts";
+import { type PlainDraftInput, plainDraftOf } from "./compose/PlainDraft.ts";
 import { quotableOf } from "./compose/Quotable.ts";
 import { readHeaders, readMessage, readPart, readTextStart, writePart } from "./MessageParser.ts";
 import type { MessageSource } from "./MessageSource.ts";
@@ -20,6 +21,7 @@ const table = {
     writePart(source, number, path, budget),
   quotable: async ({ content }: { readonly content: MessageContent }, budget: Budget) => quotableOf(content, budget),
   draftBody: ({ source, ...context }: From<DraftContext>, budget: Budget) => readDraftBody(source, context, budget),
+  plainDraft: async (input: PlainDraftInput, budget: Budget) => plainDraftOf(input, budget),
   newText: async ({ bodies }: { readonly bodies: ReadonlyArray<string> }, budget: Budget) => {
     for (const { length } of bodies) budget.count(length * 500);
     return newTextOf(bodies);

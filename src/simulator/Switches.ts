@@ -19,6 +19,11 @@ export const VARIANTS = {
   localisedErrors: OFF_ON,
   bareCrHeaders: OFF_ON,
   draftStaysAfterSend: OFF_ON,
+  autosaveAfterSend: [false, true],
+  pushBindsOther: OFF_ON,
+  discardedDraftReturns: OFF_ON,
+  replyBodyIgnored: [false, "paragraph-works", "replaced-later"],
+  draftRenumbering: [false, true, "sync", "both"],
   gmailMove: ["label", "move"],
 } as const;
 

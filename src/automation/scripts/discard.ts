@@ -1,36 +1,69 @@
-/** Closes a prepared message and deletes its saved copy. Each is left alone unless it is still the one that was made. */
-import { type Checked, draftOrSuccessors, findDraft, followDraft, SETTLE_MILLIS } from "./composing/Drafts.ts";
+/** Closes a message, deletes the saved copies that it is given, and watches for Mail to write another. */
+import {
+  type Draft,
+  isAmong,
+  isListed,
+  namesakesOf,
+  type Reachable,
+  type Save,
+  SETTLE_MILLIS,
+  watchDrafts,
+  type Watched,
+} from "./composing/Drafts.ts";
 import { type Expected, release, reopen } from "./composing/OutgoingMessage.ts";
 import { poll } from "./lib/Polling.ts";
-import { attempt, entry } from "./lib/Session.ts";
+import type { Limited } from "./lib/Protocol.ts";
+import { attempt, entry, type Session } from "./lib/Session.ts";
+import { identify, list } from "./lib/Table.ts";
 import { childrenOf } from "./lib/Unified.ts";
 
-export interface DiscardInput {
-  readonly expected: Expected;
-  /** Undefined when it is not certain which draft is the copy. */
-  readonly draft: Checked | undefined;
+export interface DiscardInput extends Watched, Limited {
+  /** It is left alone unless it is still the expected one. */
+  readonly window: { readonly expected: Expected; readonly saving: "yes" | "no" } | undefined;
+  readonly doomed: ReadonlyArray<Save>;
+  readonly watchMillis: number;
 }
 
 const GONE_WITHIN_MILLIS = 5000;
+const NEWEST_IN_TRASH = 5;
 
-/** Whether the copy was seen to go. */
-export const run = entry(({ expected, draft }: DiscardInput, session) => {
-  const outgoing = session.beforeActing(() => reopen(session, expected));
-  const isOpen = typeof outgoing !== "string";
-  // Only while the message is open must its copy be in Drafts. After that, the one namesake may be the user's.
-  const ours = draft && (isOpen ? followDraft : findDraft)(session, draft)?.draft;
-  // First, or it would save itself again.
-  if (isOpen) release(outgoing, "no");
-  if (ours === undefined) return false;
-  session.wait(SETTLE_MILLIS);
-  const copy = findDraft(session, ours);
-  if (copy === undefined) return draftOrSuccessors(session, ours).length === 0;
-  const goes = () => poll(session, GONE_WITHIN_MILLIS, () => findDraft(session, ours) === undefined, Boolean);
-  attempt(() => session.mail.delete(copy.specifier()));
-  if (goes()) return true;
+const remove = (session: Session, { draft, specifier }: Reachable): "gone" | "lingers" | "stays" => {
+  const trash = childrenOf(session.mail.trashMailbox).find(({ accountId }) => accountId === draft.accountId)?.mailbox;
+  const isInTrash = () => {
+    if (trash === undefined || draft.headerId === "") return false;
+    const listed = list(session, trash.messages);
+    const newest = [...listed.ids].filter((id) => id > draft.number).sort((a, b) => b - a);
+    return identify(session, listed, newest.slice(0, NEWEST_IN_TRASH)).some((one) => one.headerId === draft.headerId);
+  };
+  // On IMAP, Drafts can go on listing for minutes what is already in Trash.
+  const outcome = () =>
+    poll(session, GONE_WITHIN_MILLIS, () => !isListed(session, draft), Boolean)
+      ? "gone"
+      : attempt(isInTrash)
+        ? "lingers"
+        : "stays";
+  attempt(() => session.mail.delete(specifier()));
+  const afterDelete = outcome();
+  if (afterDelete !== "stays" || trash === undefined) return afterDelete;
   // On some Macs `delete` does nothing to a draft, and only this removes it.
-  const trash = childrenOf(session.mail.trashMailbox).find(({ accountId }) => accountId === ours.accountId);
-  if (trash === undefined) return false;
-  attempt(() => (copy.specifier().mailbox = trash.mailbox));
-  return goes();
+  attempt(() => (specifier().mailbox = trash));
+  return outcome();
+};
+
+export const run = entry(({ subject, seen, window, doomed, watchMillis, limitMillis }: DiscardInput, session) => {
+  if (window !== undefined) {
+    const outgoing = session.beforeActing(() => reopen(session, window.expected));
+    // First, or it would save itself again.
+    if (typeof outgoing !== "string") release(outgoing, window.saving);
+  }
+  const started = session.elapsedMillis();
+  session.wait(SETTLE_MILLIS);
+  const still: Record<ReturnType<typeof remove>, Array<Draft>> = { gone: [], lingers: [], stays: [] };
+  for (const copy of namesakesOf(session, subject)) {
+    if (isAmong(doomed, copy.draft)) still[remove(session, copy)].push(copy.draft);
+  }
+  // By id alone: under a new one, a copy has outrun its deletion.
+  const dealtWith = [...still.lingers, ...still.stays].map((draft) => ({ ...draft, headerId: "" }));
+  const millis = Math.min(started + watchMillis, limitMillis) - session.elapsedMillis();
+  return { ...still, ...watchDrafts(session, { subject, seen: [...seen, ...dealtWith] }, millis) };
 });

@@ -1,13 +1,16 @@
 /** Any MailBridge as a route: the live one, which scripts Mail, or a host's own. */
 import * as Effect from "effect/Effect";
-import type { Prepared } from "../../domain/Changes.ts";
-import { InvalidInput, MailUnavailable } from "../../domain/Errors.ts";
+import { MailUnavailable } from "../../domain/Errors.ts";
 import { Limits } from "../../domain/Limits.ts";
 import type { Account } from "../../domain/Mail.ts";
 import type { MailBridgeShape } from "../MailBridge.ts";
 import type { Permit } from "../Permit.ts";
 import { recallThrough } from "./mail/filing/RecallMoves.ts";
-import type { Evidence, Route, Staged } from "./Routes.ts";
+import type { Evidence, Route } from "./Routes.ts";
+
+// Loaded at first use, as they bring in the MIME libraries.
+const staging = Effect.promise(() => import("./mail/BridgeStaging.ts"));
+const drafting = Effect.promise(() => import("./mail/BridgeDrafts.ts"));
 
 const evidenceIn = (bridge: MailBridgeShape): Evidence => ({
   sentSince: Effect.fnUntraced(function* (millis) {
@@ -45,17 +48,6 @@ const draftsIn = Effect.fnUntraced(function* (bridge: MailBridgeShape, { id }: A
 });
 
 export const fromBridge = (bridge: MailBridgeShape, permit: Permit): Route => {
-  const staged = (prepared: Prepared): Staged => {
-    const { from, to, cc, bcc, subject, notes } = prepared;
-    return {
-      envelope: { from, to, cc, bcc, subject },
-      headerId: undefined,
-      notes,
-      send: Effect.suspend(() => bridge.send(permit, prepared)),
-      keep: (options) => bridge.keepDraft(permit, prepared, options),
-      discard: Effect.suspend(() => bridge.discard(permit, prepared)),
-    };
-  };
   return {
     filer: {
       change: (change, messages, budgetMillis) => bridge.change(permit, change, messages, budgetMillis),
@@ -65,9 +57,10 @@ export const fromBridge = (bridge: MailBridgeShape, permit: Permit): Route => {
     sender: {
       route: "mail",
       identities: bridge.directoryFromMail,
-      stage: (composition) => Effect.map(bridge.prepare(permit, composition), staged),
+      stage: (composition) => Effect.flatMap(staging, ({ stage }) => stage(bridge, permit, composition)),
       drafts: (account) => draftsIn(bridge, account),
-      openDraft: () => Effect.fail(new InvalidInput({ message: "This route cannot open a saved draft." })),
+      openDraft: (draft, origin) =>
+        Effect.flatMap(drafting, ({ openDraft }) => openDraft(bridge, permit, draft, origin)),
       evidence: evidenceIn(bridge),
     },
   };

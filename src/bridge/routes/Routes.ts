@@ -90,6 +90,8 @@ export interface OpenDraft {
   readonly text: string;
   /** Its files, a forward's included, without the pictures of the signature and of a quoted original. */
   readonly files: ReadonlyArray<AttachmentInfo>;
+  /** As `MailBridge.stageAttachment`, for a route on which the copy's id may have changed since it was listed. */
+  readonly stageFile?: (file: AttachmentInfo) => Effect.Effect<string, AccessError | MessageNotFound, Scope.Scope>;
   /**
    * A new message that is this copy with the revision. Given files replace those that the writer attached; a forward
    * keeps its original's. It fails with InvalidInput rather than lose anything else, and never touches this copy.

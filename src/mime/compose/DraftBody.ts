@@ -5,6 +5,7 @@ import { readMessage } from "../MessageParser.ts";
 import type { MessageSource } from "../MessageSource.ts";
 import { cleanHtml } from "./CleanHtml.ts";
 import { documentOfText, quoteStart, type Sections, sectionsOf, withoutMailsMarkup } from "./DraftHtml.ts";
+import { withoutSignature } from "./SignedText.ts";
 import { textToHtml } from "./TextHtml.ts";
 
 export interface DraftContext {
@@ -36,20 +37,12 @@ export interface DraftBody {
 const SCRIPTED = /class="[^"]*Apple-Mail-URLShareWrapperClass/;
 
 /** Warnings of what only a reader is spared. */
-const HARMLESS = /^(?:Hidden text|Invisible|Comments|The plain-text version|The text may be|Only the first \d+ links)/;
+const HARMLESS =
+  /^(?:Read through|Hidden text|Invisible|Comments|The plain-text version|The text may be|Only the first \d+ links)/;
 
-/** The text without the signature at its end, whose spacing may have changed. Undefined when it has none there. */
-const withoutSignature = (text: string, signature: string): string | undefined => {
-  let end = text.length;
-  for (let at = signature.length - 1; at >= 0; at--) {
-    if (/\s/.test(signature.charAt(at))) continue;
-    while (/\s/.test(text.charAt(end - 1))) end--;
-    if (text[--end] !== signature[at]) return undefined;
-  }
-  return end < text.length && /(?:^|\n)[ \t]*$/.test(text.slice(Math.max(0, end - 80), end))
-    ? text.slice(0, end).trimEnd()
-    : undefined;
-};
+/** Why a draft was not read whole, if it was not. */
+export const damageIn = ({ warnings }: MessageContent): string | undefined =>
+  warnings.find((warning) => !HARMLESS.test(warning));
 
 const htmlOf = (content: MessageContent): string | undefined => {
   if (content.html === undefined) return undefined;
@@ -83,7 +76,7 @@ export const readDraftBody = async (
   return {
     text: content.text,
     html,
-    damage: content.warnings.find((warning) => !HARMLESS.test(warning)),
+    damage: damageIn(content),
     sections: isRich || unsignedAbove === undefined ? sections : { ...sections, own: textToHtml(unsignedAbove) },
     ownText: [unsignedAbove ?? above, answers].filter(Boolean).join("\n\n"),
     signature: sections.signature === "" ? loose : "marked",

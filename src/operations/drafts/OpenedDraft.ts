@@ -76,7 +76,7 @@ export const withFilesAndThread = Effect.fnUntraced(function* ({ draft, open }: 
   const files = yield* Effect.forEach(
     open.files.filter(({ name }) => !forwarded.some((file) => file.name === name)),
     (file) =>
-      bridge.stageAttachment(draft.message, file).pipe(
+      (open.stageFile?.(file) ?? bridge.stageAttachment(draft.message, file)).pipe(
         Effect.flatMap(hashOf),
         Effect.map((sha256) => ({ name: file.name, sizeBytes: file.sizeBytes, sha256 })),
         Effect.scoped,

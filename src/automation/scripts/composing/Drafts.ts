@@ -1,18 +1,28 @@
-/** Finds the saved copy of an outgoing message. Mail does not say which draft that is, and can renumber it. */
+/** Looks at Drafts. Mail does not say which draft is the copy of a message, and a draft's id does not last. */
 import { subjectKey } from "../../../domain/Subject.ts";
-import type { JxaMessage } from "../lib/Jxa.ts";
+import { isSameList } from "../lib/Columns.ts";
+import type { JxaMessage, JxaMessages } from "../lib/Jxa.ts";
 import { poll } from "../lib/Polling.ts";
 import { attempt, type Session } from "../lib/Session.ts";
 import { identify, type Identity, list, reach } from "../lib/Table.ts";
 import { childrenOf } from "../lib/Unified.ts";
-import { show } from "./OutgoingMessage.ts";
 
-/** A draft has been seen to take 10.5 s to be listed, and 3 s more to be readable. */
-const SAVED_WITHIN_MILLIS = 20_000;
-/** Most are listed within 2 s. */
-const USUALLY_MILLIS = 3000;
+/** Most saves are listed within 2 s. */
+export const USUALLY_LISTED_MILLIS = 3000;
 /** Mail loses a close or a delete that comes sooner after a draft is listed. */
 export const SETTLE_MILLIS = 1000;
+/** A draft's source can be out of reach for 3 s or more after it is listed. */
+const READABLE_WITHIN_MILLIS = 8000;
+
+/** One save of a draft. */
+export type Save = Pick<Identity, "number" | "headerId" | "receivedAt">;
+
+/** A sync with the server changes only the id. Saving again changes the Message-ID too. */
+export const isAmong = (saves: ReadonlyArray<Save>, { number, headerId, receivedAt }: Save): boolean =>
+  saves.some(
+    (save) =>
+      save.number === number || (headerId !== "" && save.headerId === headerId && save.receivedAt === receivedAt),
+  );
 
 export interface Draft extends Identity {
   readonly accountId: string;
@@ -25,69 +35,59 @@ export interface SavedCopy extends Draft {
   readonly source: string | null;
 }
 
-const listings = (session: Session) =>
-  childrenOf(session.mail.draftsMailbox).flatMap(({ accountId, name, mailbox }) => {
-    const listed = attempt(() => list(session, mailbox.messages));
-    return listed === undefined ? [] : [{ accountId, mailboxName: name, listed }];
-  });
-
-export const draftIds = (session: Session): ReadonlyArray<number> =>
-  listings(session).flatMap(({ listed }) => [...listed.ids]);
-
-/** A draft from before the message existed. Its subject is null when Mail would not say. */
-export interface KnownDraft {
-  readonly number: number;
+/** Its subject is null when Mail would not say. */
+export interface KnownDraft extends Save {
   readonly subject: string | null;
 }
 
-export const presentDrafts = (session: Session): ReadonlyArray<KnownDraft> =>
-  listings(session).flatMap(({ listed }) => {
-    const subjects = new Map(
-      identify(session, listed, [...listed.ids]).map(({ number, subject }) => [number, subject]),
-    );
-    return [...listed.ids].map((number) => ({ number, subject: subjects.get(number) ?? null }));
-  });
-
-interface ListedDraft {
+export interface Reachable {
   readonly draft: Draft;
   readonly specifier: () => JxaMessage;
 }
 
-const allDrafts = (session: Session, isWanted: (id: number) => boolean): ReadonlyArray<ListedDraft> =>
-  listings(session).flatMap(({ listed, ...place }) =>
-    identify(session, listed, [...listed.ids].filter(isWanted)).map((identity) => ({
-      draft: { ...place, ...identity },
-      specifier: () => reach(listed.messages, identity.number),
-    })),
+const mailboxesOf = (session: Session) => childrenOf(session.mail.draftsMailbox);
+
+const READINGS = 3;
+
+/** What a draft is stays the same for as long as its id does, so Mail is asked once. */
+const identities = new Map<number, Identity>();
+
+/** Lists again if one cannot be described: a draft that Mail is just saving again would seem to be gone. */
+const describe = (session: Session, messages: JxaMessages) => {
+  let listed = list(session, messages);
+  for (let reading = 1; ; reading++) {
+    const ids = [...listed.ids];
+    const unknown = ids.filter((id) => !identities.has(id));
+    for (const identity of identify(session, listed, unknown)) identities.set(identity.number, identity);
+    const described = ids.flatMap((id) => identities.get(id) ?? []);
+    if (described.length === ids.length || reading === READINGS) return { ids, described };
+    listed = list(session, messages);
+    if (isSameList(ids, [...listed.ids])) return { ids, described };
+  }
+};
+
+const listings = (session: Session) =>
+  mailboxesOf(session).flatMap(({ accountId, name, mailbox: { messages } }) => {
+    const listing = attempt(() => describe(session, messages));
+    return listing === undefined ? [] : [{ ...listing, messages, place: { accountId, mailboxName: name } }];
+  });
+
+export const isListed = (session: Session, { number }: Save): boolean =>
+  mailboxesOf(session).some(({ mailbox }) => attempt(() => list(session, mailbox.messages))?.ids.has(number));
+
+export const presentDrafts = (session: Session): ReadonlyArray<KnownDraft> =>
+  listings(session).flatMap(({ ids, described }) => {
+    const byNumber = new Map(described.map((draft) => [draft.number, draft]));
+    return ids.map((number) => byNumber.get(number) ?? { number, headerId: "", receivedAt: 0, subject: null });
+  });
+
+/** The drafts with this subject, in every account. */
+export const namesakesOf = (session: Session, subject: string): ReadonlyArray<Reachable> =>
+  listings(session).flatMap(({ described, messages, place }) =>
+    described
+      .filter((identity) => subjectKey(identity.subject) === subjectKey(subject))
+      .map((identity) => ({ draft: { ...place, ...identity }, specifier: () => reach(messages, identity.number) })),
   );
-
-const titled = (subject: string) => {
-  const key = subjectKey(subject);
-  return ({ draft }: ListedDraft) => subjectKey(draft.subject) === key;
-};
-
-/** What is known of a draft that was checked. */
-export type Checked = Pick<Draft, "number" | "subject">;
-
-/** The draft, if it still has this id. */
-export const findDraft = (session: Session, { number, subject }: Checked): ListedDraft | undefined =>
-  allDrafts(session, (id) => id === number).find(titled(subject));
-
-/** The draft under its own id, or under a later one if no other draft has its subject. */
-export const followDraft = (session: Session, { number, subject }: Checked): ListedDraft | undefined => {
-  const namesakes = allDrafts(session, () => true).filter(titled(subject));
-  const isIt = ({ draft }: ListedDraft) => draft.number === number || (namesakes.length === 1 && draft.number > number);
-  return namesakes.find(isIt);
-};
-
-/** The draft under its own id, or else every later one with its subject: too little to delete by. */
-export const draftOrSuccessors = (session: Session, { number, subject }: Checked): ReadonlyArray<Draft> => {
-  const since = allDrafts(session, (id) => id >= number)
-    .filter(titled(subject))
-    .map(({ draft }) => draft);
-  const own = since.filter((draft) => draft.number === number);
-  return own.length > 0 ? own : since;
-};
 
 const KEPT_OF_A_FILE = 400;
 
@@ -104,57 +104,38 @@ const abridged = (source: string): string =>
     })
     .join("");
 
-export interface Saved {
-  /** The drafts with the subject that this save may have made. */
-  readonly copies: ReadonlyArray<SavedCopy>;
-  /** An older draft may be among them under a new id. */
-  readonly contested: boolean;
-  /** Set when the script's time ran out before Mail's did. */
-  readonly pending: AwaitedSave | null;
-}
+export const withSource = ({ draft, specifier }: Reachable): SavedCopy => ({
+  ...draft,
+  source: attempt(() => abridged(specifier().source() ?? "")) || null,
+});
 
-/** A save that has yet to show. */
-export interface AwaitedSave {
-  readonly handle: number;
+/** A subject, and the drafts with it that are accounted for. */
+export interface Watched {
   readonly subject: string;
-  /** In Drafts before the message existed. */
-  readonly known: ReadonlyArray<KnownDraft>;
-  /** In Drafts just before this save. */
-  readonly earlier: ReadonlyArray<number>;
-  readonly waitedMillis: number;
+  readonly seen: ReadonlyArray<Save>;
 }
 
-/** Waits for a save to show, until the script's `limitMillis`. Under a short timeout that takes several scripts. */
-export const awaitSave = (session: Session, awaited: AwaitedSave, limitMillis: number): Saved => {
-  const { handle, subject, known, earlier } = awaited;
-  const [old, superseded] = [new Set(known.map(({ number }) => number)), new Set(earlier)];
-  const namesakes = known.filter(
-    (draft) => draft.subject === null || subjectKey(draft.subject) === subjectKey(subject),
-  );
-  const started = session.elapsedMillis();
-  const waited = () => awaited.waitedMillis + session.elapsedMillis() - started;
-  const look = () => {
-    const drafts = allDrafts(session, () => true);
-    const vanished = namesakes.filter(({ number }) => !drafts.some(({ draft }) => draft.number === number)).length;
-    const candidates = drafts.filter(({ draft }) => !old.has(draft.number)).filter(titled(subject));
-    const contested = vanished > 0 || drafts.filter(titled(subject)).length > candidates.length;
-    const sinceSave = candidates.filter(({ draft }) => !superseded.has(draft.number));
-    // Each namesake that vanished may be back under a new id, so ours is there only when there is one more.
-    const isListed = sinceSave.length > 0 && candidates.length > vanished;
-    // An earlier attempt under a new id would pass the check in place of a copy that has lost its text.
-    const copies = (sinceSave.length > 0 ? sinceSave : candidates).map(({ draft, specifier }) => ({
-      ...draft,
-      source: attempt(() => abridged(specifier().source() ?? "")) || null,
-    }));
-    const hasWaited = !contested || waited() >= USUALLY_MILLIS;
-    const isFinal = isListed && hasWaited && copies.every(({ source }) => source !== null);
-    return { copies, contested, isFinal };
+export interface Look {
+  readonly namesakes: ReadonlyArray<Draft>;
+  /** The namesakes that are not accounted for. */
+  readonly newcomers: ReadonlyArray<SavedCopy>;
+}
+
+/** Watches for up to `millis`, until a newcomer shows or `isEnough` holds. */
+export const watchDrafts = (
+  session: Session,
+  { subject, seen }: Watched,
+  millis: number,
+  isEnough: (look: Look) => boolean = () => false,
+): Look => {
+  const look = (): Look => {
+    const namesakes = namesakesOf(session, subject);
+    return {
+      namesakes: namesakes.map(({ draft }) => draft),
+      newcomers: namesakes.filter(({ draft }) => !isAmong(seen, draft)).map(withSource),
+    };
   };
-  const millis = Math.min(SAVED_WITHIN_MILLIS - awaited.waitedMillis, limitMillis - started);
-  const { copies, contested, isFinal } = poll(session, millis, look, (seen) => seen.isFinal);
-  if (!isFinal && waited() < SAVED_WITHIN_MILLIS)
-    return { copies, contested, pending: { ...awaited, waitedMillis: waited() } };
-  // Closing would lose a message that Mail has not saved yet.
-  if (copies.length === 0) show(session.mail.outgoingMessages.byId(handle));
-  return { copies, contested, pending: null };
+  const isReadable = ({ newcomers }: Look) => newcomers.every(({ source }) => source !== null);
+  const first = poll(session, millis, look, (now) => now.newcomers.length > 0 || isEnough(now));
+  return isReadable(first) ? first : poll(session, READABLE_WITHIN_MILLIS, look, isReadable);
 };

@@ -3,7 +3,8 @@ import type { Recipients } from "../../../domain/Changes.ts";
 import { subjectKey } from "../../../domain/Subject.ts";
 import { wholeColumn } from "../lib/Columns.ts";
 import type { JxaAddressed, JxaOutgoing, JxaRecipients } from "../lib/Jxa.ts";
-import { attempt, ifExists, type Session } from "../lib/Session.ts";
+import { ErrorNumber } from "../lib/Protocol.ts";
+import { attempt, failure, ifExists, type Session } from "../lib/Session.ts";
 
 export interface Held extends Recipients {
   /** The bare address, or empty when Mail does not say. */
@@ -40,8 +41,26 @@ export const heldIn = (outgoing: JxaOutgoing): Held => ({
   ...recipientsOf(outgoing),
 });
 
-const recipientsKey = ({ to, cc, bcc }: Recipients): string =>
+export const recipientsKey = ({ to, cc, bcc }: Recipients): string =>
   JSON.stringify([to, cc, bcc].map((list) => list.map(({ address }) => bareAddress(address)).sort()));
+
+/** Mail lists only the messages that scripts have made, and may go on listing those that are sent or closed. */
+export const openHandles = ({ mail: { outgoingMessages } }: Session): ReadonlyArray<number> =>
+  wholeColumn(outgoingMessages, () => outgoingMessages.id());
+
+/** What is pushed can come to stand for another open message, so the new one is found by its id. */
+export const create = (session: Session, subject: string, content: string): JxaOutgoing => {
+  const { outgoingMessages } = session.mail;
+  const before = session.beforeActing(() => openHandles(session));
+  // Only a visible message can be closed again.
+  outgoingMessages.push(session.mail.OutgoingMessage({ subject, content, visible: true }));
+  const [made, rival] = openHandles(session)
+    .filter((handle) => !before.includes(handle))
+    .map((handle) => outgoingMessages.byId(handle))
+    .filter((outgoing) => subjectKey(outgoing.subject() ?? "") === subjectKey(subject));
+  if (made !== undefined && rival === undefined) return made;
+  throw failure(ErrorNumber.scriptError, "Mail did not show which open message is the new one, so none was touched.");
+};
 
 /** The outgoing message, or why there is none. It does not launch Mail: a new Mail has none. */
 export const reopen = (session: Session, expected: Expected): JxaOutgoing | Difference | "gone" => {

@@ -5,18 +5,15 @@ import type { Settings } from "../../../domain/Settings.ts";
 import type { MailStore } from "../../../store/MailStore.ts";
 import type { MailChanging, MailReading } from "../../MailBridge.ts";
 import type { Permit } from "../../Permit.ts";
+import * as Composing from "./composing/Composing.ts";
 import * as Filing from "./filing/MailFiler.ts";
-import * as Finishing from "./SendOrKeep.ts";
-import * as Preparing from "./Preparing.ts";
 
 type WithoutPermit<Member> = Member extends (permit: Permit, ...rest: infer Rest) => infer Result
   ? (...rest: Rest) => Result
   : Member;
 
 export type Changing = {
-  readonly [Name in Exclude<keyof MailChanging, "exclusively" | "holdDraft">]-?: WithoutPermit<
-    NonNullable<MailChanging[Name]>
-  >;
+  readonly [Name in Exclude<keyof MailChanging, "exclusively">]-?: WithoutPermit<NonNullable<MailChanging[Name]>>;
 };
 
 export const make = Effect.fnUntraced(function* (
@@ -24,7 +21,6 @@ export const make = Effect.fnUntraced(function* (
 ): Effect.fn.Return<Changing, never, ScriptRunner | Settings | MailStore> {
   return {
     ...(yield* Filing.make(reading)),
-    prepare: yield* Preparing.make(reading),
-    ...(yield* Finishing.make),
+    ...(yield* Composing.make(reading)),
   };
 });

@@ -11,7 +11,7 @@ import { BOB, forward, fresh, person, reply } from "./Compositions.ts";
 import { HOSTILE, MACS, type World, world } from "./World.ts";
 
 const FILES = [
-  { name: '合同 "final".pdf', content: "%PDF ".repeat(2000) },
+  { name: '合同 "final".pdf', content: "%PDF ".repeat(200) },
   { name: "caf\u00e9.txt", content: "two" },
   { name: "c.png", content: "three" },
 ];
@@ -24,7 +24,10 @@ const onDisk = (files = FILES) =>
   });
 
 const filesOf = ({ files }: Delivery) =>
-  files.map(({ name, content }) => ({ name, content: Buffer.from(content).toString() }));
+  FILES.flatMap(({ name }) => files.filter((file) => file.name === name)).map(({ name, content }) => ({
+    name,
+    content: Buffer.from(content).toString(),
+  }));
 
 const expectNoTrace = (mail: World) => {
   settleMail(mail.folder);
@@ -33,7 +36,7 @@ const expectNoTrace = (mail: World) => {
 };
 
 describe.each(MACS)("on the %s kind of Mac", (_, switches) => {
-  it.effect("sends new mail from an alias, with every file, and all text as text, in two scripts", () =>
+  it.effect("sends new mail from an alias, with every file, and all text as text", () =>
     Effect.gen(function* () {
       const mail = yield* world(switches);
       const { prepared, sent, delivery } = yield* mail.prepareAndSend(
@@ -58,9 +61,12 @@ describe.each(MACS)("on the %s kind of Mac", (_, switches) => {
       expect(delivery.body).toContain(`${HOSTILE}\n\n> quoted\u200b\n  indented`);
       expect(filesOf(delivery)).toEqual(FILES);
       expect(prepared).toMatchObject({ from: { address: "sales@work.example" }, to: [{ name: 'Wang, "Wei" 王' }] });
-      const notes = switches.draftStaysAfterSend ? [expect.stringContaining("Drafts")] : [];
-      expect([sent, mail.runs().length]).toEqual([{ status: "sent", notes }, 2]);
-      expect([mail.count("delete"), mail.subjectsIn("Work", "drafts").length]).toEqual([0, notes.length]);
+      expect([sent, delivery.filesAboveText, mail.subjectsIn("Work", "drafts")]).toEqual([
+        { status: "sent", notes: [] },
+        [],
+        [],
+      ]);
+      if (!switches.draftStaysAfterSend) expect(mail.runs()).toHaveLength(2);
     }),
   );
 
@@ -71,6 +77,7 @@ describe.each(MACS)("on the %s kind of Mac", (_, switches) => {
         account: "Gmail",
         to: "mei@gmail.example, bob@example.com",
         subject: "发票",
+        text: "请查收。\nSecond line",
         html: "<p>请查收。</p><p>Second <b>line</b></p>",
         messageId: "-odd'id@example.com",
       });
@@ -84,11 +91,16 @@ describe.each(MACS)("on the %s kind of Mac", (_, switches) => {
         subject: "Re: 发票",
         inReplyTo: "-odd'id@example.com",
       });
-      expect(delivery.body.replace(/On 2026-0\d-\d\d \d\d:\d\d [+-]\d\d:\d\d,/, "On DATE,").trim()).toBe(
-        `${HOSTILE}\n\nOn DATE, Ann Lee <ann@example.com> wrote:\n\n> 请查收。\n>\n> Second line`,
+      expect(delivery.body.slice(0, HOSTILE.length)).toBe(HOSTILE);
+      const quotation = delivery.body.slice(HOSTILE.length).trim();
+      const isMails = switches.replyBodyIgnored === "paragraph-works" && switches.untouchedForward !== "empty";
+      expect(quotation).toMatch(
+        isMails
+          ? /^Ann Lee <ann@example.com> wrote:\s+请查收。\s*Second line$/
+          : /^On 2026-0\d-\d\d \d\d:\d\d [+-]\d\d:\d\d, Ann Lee <ann@example.com> wrote:\n\n> 请查收。\n>\n> Second line$/,
       );
       expect(filesOf(delivery)).toEqual(FILES);
-      expect(prepared.notes.join()).toMatch(/signature.*formatting/);
+      expect(prepared.notes).toEqual(isMails ? [] : [expect.stringContaining("formatting")]);
     }),
   );
 
@@ -102,16 +114,15 @@ describe.each(MACS)("on the %s kind of Mac", (_, switches) => {
         files: FILES,
         storage: "partial",
       });
-      const { prepared, delivery } = yield* mail.prepareAndSend(forward(original, note));
+      const { delivery } = yield* mail.prepareAndSend(forward(original, note));
       expect(delivery).toMatchObject({ from: "lin@work.example", to: ["bob@example.com"], subject: "Fwd: Contract" });
       expect(delivery.body).toMatch(
         new RegExp(`^${note}\\s*Begin forwarded message:[^]*Ann Lee[^]*Sign here.\n(> )?签字`, "u"),
       );
-      expect(filesOf(delivery)).toEqual(FILES);
-      expect(prepared.notes.length > 0).toBe(note !== "" || switches.untouchedForward === "empty");
+      expect([filesOf(delivery), delivery.files.length]).toEqual([FILES, FILES.length]);
       settleMail(mail.folder);
       expect([mail.deliveries().length, mail.open()]).toEqual([1, []]);
-      expect(mail.subjectsIn("Work", "drafts")).toHaveLength(switches.draftStaysAfterSend ? 1 : 0);
+      expect(mail.subjectsIn("Work", "drafts")).toEqual([]);
     }),
   );
 });
@@ -158,6 +169,14 @@ describe("a prepared message", () => {
         expect(bodies()).toContain("First");
       }
       expect(mail.library.messages({ mailbox: "drafts" }).map(({ id }) => id)).not.toContain(first.draft.number);
+    }),
+  );
+
+  it.effect("is found under its subject when Mail turns a carriage return into a space", () =>
+    Effect.gen(function* () {
+      const mail = yield* world({ draftStaysAfterSend: true });
+      const { delivery } = yield* mail.prepareAndSend(fresh({ subject: "Two\rlines" }));
+      expect([delivery.subject, mail.subjectsIn("Home", "drafts")]).toEqual(["Two lines", []]);
     }),
   );
 
@@ -318,7 +337,9 @@ describe("preparing never takes another draft for its own", () => {
   const meanwhile = Effect.fnUntraced(function* (act: (mail: World, id: number) => void) {
     let draft: number | undefined;
     const beforeScript = (name: string) => {
-      if (name === "compose.js" && draft !== undefined) act(mail, draft);
+      if (name !== "compose.js" || draft === undefined) return;
+      act(mail, draft);
+      draft = undefined;
     };
     const mail: World = yield* world({}, { beforeScript });
     const composition = reply(yield* mail.add());

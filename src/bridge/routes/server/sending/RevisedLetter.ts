@@ -3,7 +3,7 @@ import * as Effect from "effect/Effect";
 import type { Address } from "../../../../domain/Address.ts";
 import type { Revision } from "../../../../domain/Changes.ts";
 import { type AttachmentInfo, type Enclosure, ownFiles } from "../../../../domain/Content.ts";
-import { InvalidInput } from "../../../../domain/Errors.ts";
+import type { InvalidInput } from "../../../../domain/Errors.ts";
 import { shownIn, withoutPictures } from "../../../../mime/compose/DraftHtml.ts";
 import type { Letter } from "../../../../mime/compose/Letter.ts";
 import { signatureHtml, written } from "../../../../mime/compose/LetterBody.ts";
@@ -12,6 +12,7 @@ import { writableThreading } from "../../../../mime/compose/Responding.ts";
 import { readMessage, readPart } from "../../../../mime/Message.ts";
 import { fromBytes } from "../../../../mime/MessageSource.ts";
 import { offloaded } from "../../../../mime/Offload.ts";
+import { refusal, takenFromOriginal } from "../../Revising.ts";
 import type { DraftOrigin } from "../../Routes.ts";
 import type { ServerContext } from "../ServerContext.ts";
 import { attached } from "./Enclosures.ts";
@@ -23,26 +24,6 @@ const PUBLIC_HEADER =
 const FORMATTING = /<(?!\/|(?:div|br|p|a)\b)|(?:color|font)[\w-]*:/i;
 
 const readBody = offloaded("draftBody");
-
-const refusal = (what: string, why: string) =>
-  new InvalidInput({ message: `${what}, since ${why}. The draft is as it was; finish it in Mail.` });
-
-/** The files among `files` that a forward took from its original. */
-const takenFromOriginal = Effect.fnUntraced(function* (
-  { reading }: ServerContext,
-  origin: DraftOrigin | undefined,
-  files: ReadonlyArray<AttachmentInfo>,
-) {
-  if (origin?._tag !== "Forward" || files.length === 0) return [];
-  if (origin.original === undefined) {
-    return yield* refusal(
-      "The files cannot be replaced",
-      "the forwarded message is gone, and its files look like yours",
-    );
-  }
-  const unclaimed = ownFiles(yield* reading.read(origin.original)).map(({ name }) => name);
-  return files.filter(({ name }) => unclaimed.includes(name) && unclaimed.splice(unclaimed.indexOf(name), 1));
-});
 
 export const readDraft = Effect.fnUntraced(function* (
   context: ServerContext,
@@ -85,7 +66,7 @@ export const readDraft = Effect.fnUntraced(function* (
   const revise = Effect.fnUntraced(function* (revision: Revision, from: Address) {
     const { damage } = body;
     if (damage !== undefined) return yield* refusal("The draft cannot be rebuilt", `it was not read whole (${damage})`);
-    const staying = revision.files === undefined ? files : yield* takenFromOriginal(context, origin, files);
+    const staying = revision.files === undefined ? files : yield* takenFromOriginal(context.reading, origin, files);
     const dropped = files.filter((file) => !staying.includes(file) && !decorations.includes(file));
     const { html, signs } = yield* revisedHtml(revision, dropped);
     const shown = shownIn(html ?? "", content.attachments);

@@ -1,38 +1,52 @@
 /** Compares a saved draft with what was asked. Mail reports success for text and files that it has dropped. */
-import type { Held } from "../../../automation/scripts/composing/OutgoingMessage.ts";
-import { type Address, addressKey } from "../../../domain/Address.ts";
-import { type AttachmentInfo, type MessageContent, ownFiles } from "../../../domain/Content.ts";
-import { ComposeMismatch } from "../../../domain/Errors.ts";
+import type { Held } from "../../../../automation/scripts/composing/OutgoingMessage.ts";
+import { type Address, addressKey } from "../../../../domain/Address.ts";
+import { type AttachmentInfo, type MessageContent, ownFiles } from "../../../../domain/Content.ts";
+import { ComposeMismatch } from "../../../../domain/Errors.ts";
 
 export interface Wanted {
+  /** The text that was written into the message. */
   readonly text: string;
-  /** False where Mail lays the text out itself, as in a forward that is left untouched. */
-  readonly verbatim: boolean;
+  /** Where Mail quotes the original itself, below `text`: what it says. */
+  readonly quotedByMail?: string;
+  /** Lines of the original that must not be there, since the host or the user has taken them out. */
+  readonly withheld?: ReadonlyArray<string>;
   readonly files: ReadonlyArray<Pick<AttachmentInfo, "name" | "sizeBytes">>;
+  /** The names of a forwarded message's files, of which Mail must add none to `files`. */
+  readonly originalFiles?: ReadonlyArray<string>;
   /** The Message-ID that a reply must point to. */
-  readonly inReplyTo: string | undefined;
+  readonly inReplyTo?: string | undefined;
 }
 
 // Mail quotes scripted text and wraps it anew, and the reader drops what is invisible. U+FFFC stands for a file.
 const LAYOUT = /[\s>\p{Cc}\p{Default_Ignorable_Code_Point}\ufffc]/gu;
 
-const squashed = (text: string) => text.toWellFormed().replace(LAYOUT, "").normalize("NFC");
+export const squashed = (text: string) => text.toWellFormed().replace(LAYOUT, "").normalize("NFC");
 
 const SAMPLED_LINES = 200;
+
+const linesOf = (text: string) => text.split("\n").map(squashed).filter(Boolean);
 
 /** Whether at least half of the text's first lines are there. */
 export const holdsMostOf = (saved: MessageContent, text: string): boolean => {
   const held = squashed(saved.text);
-  const lines = text.split("\n").map(squashed).filter(Boolean).slice(0, SAMPLED_LINES);
+  const lines = linesOf(text).slice(0, SAMPLED_LINES);
   return lines.filter((line) => held.includes(line)).length * 2 >= lines.length;
 };
 
 // Mail shows a colon in a file's name as a slash, as the Finder does.
 const fileKey = (name: string) => squashed(name).replaceAll(":", "/");
 
-export const missingFiles = (saved: MessageContent, wanted: Wanted): ReadonlyArray<string> => {
+/** The lines of `original` that `text` lacks, as far as they are sampled. */
+export const linesLeftOut = (original: string, text: string): ReadonlyArray<string> => {
+  const [whole, lines] = [squashed(text), new Set(linesOf(text))];
+  const differing = linesOf(original).filter((line) => !lines.has(line));
+  return differing.slice(0, SAMPLED_LINES).filter((line) => !whole.includes(line));
+};
+
+export const compareFiles = (saved: MessageContent, { files, originalFiles = [] }: Wanted) => {
   const unclaimed = [...ownFiles(saved)];
-  return wanted.files.flatMap(({ name, sizeBytes }) => {
+  const missing = files.flatMap(({ name, sizeBytes }) => {
     const index = unclaimed.findIndex(
       (file) => fileKey(file.name) === fileKey(name) && (file.sizeBytes > 0 || sizeBytes === 0),
     );
@@ -40,6 +54,8 @@ export const missingFiles = (saved: MessageContent, wanted: Wanted): ReadonlyArr
     unclaimed.splice(index, 1);
     return [];
   });
+  const hasSurplus = unclaimed.some(({ name }) => originalFiles.some((other) => fileKey(other) === fileKey(name)));
+  return { missing, hasSurplus };
 };
 
 const keysOf = (people: ReadonlyArray<Address>) => new Set(people.map(({ address }) => addressKey(address)));
@@ -62,15 +78,21 @@ export const mismatchIn = (
 ): ComposeMismatch | undefined => {
   const mismatch = (field: ComposeMismatch["field"], problem: string) =>
     new ComposeMismatch({ field, message: `The message that Mail saved ${problem}. Nothing was sent.` });
-  const missing = missingFiles(saved, wanted);
+  const { missing, hasSurplus } = compareFiles(saved, wanted);
   const { from, inReplyTo } = saved.headers;
   if (held.sender !== "" && !keysOf(from).has(held.sender)) return mismatch("sender", "has another sender");
   if (!hasRecipientsOf(saved, held, own)) return mismatch("recipients", "has other recipients than Mail reported");
   if (missing.length > 0) return mismatch("attachments", `lacks ${missing.map((name) => `"${name}"`).join(", ")}`);
-  const hasText = wanted.verbatim
-    ? squashed(saved.text).includes(squashed(wanted.text))
-    : holdsMostOf(saved, wanted.text);
+  if (hasSurplus) return mismatch("attachments", "has files of the original that it should not have");
+  const [found, text] = [squashed(saved.text), squashed(wanted.text)];
+  const hasText =
+    wanted.quotedByMail === undefined
+      ? found.includes(text)
+      : found.startsWith(text) && holdsMostOf(saved, wanted.quotedByMail);
   if (!hasText) return mismatch("body", "lacks the text");
+  if (wanted.withheld?.some((line) => found.includes(line))) {
+    return mismatch("body", "quotes parts of the original that were left out");
+  }
   if (wanted.inReplyTo !== undefined && inReplyTo !== wanted.inReplyTo) {
     return mismatch("threading", "is not marked as an answer to the original");
   }

@@ -1,0 +1,51 @@
+/** Stages a message through any MailBridge. */
+import * as Effect from "effect/Effect";
+import type { Composition, Prepared } from "../../../domain/Changes.ts";
+import type { Account } from "../../../domain/Mail.ts";
+import type { MailBridgeShape } from "../../MailBridge.ts";
+import type { Permit } from "../../Permit.ts";
+import type { Staged } from "../Routes.ts";
+import { NOTHING, plainBody, signatureText } from "./PlainBody.ts";
+
+export const stagedIn = (
+  bridge: MailBridgeShape,
+  permit: Permit,
+  prepared: Prepared,
+  more: ReadonlyArray<string>,
+): Staged => {
+  const { from, to, cc, bcc, subject, notes } = prepared;
+  return {
+    envelope: { from, to, cc, bcc, subject },
+    headerId: undefined,
+    notes: [...more, ...notes],
+    send: Effect.suspend(() => bridge.send(permit, prepared)),
+    keep: (options) => bridge.keepDraft(permit, prepared, options),
+    discard: Effect.suspend(() => bridge.discard(permit, prepared)),
+  };
+};
+
+export const stage = Effect.fnUntraced(function* (bridge: MailBridgeShape, permit: Permit, asked: Composition) {
+  const { format, signature, ...composition } = asked;
+  // Any text would cost a forward its formatting.
+  const signs = signature === true && !(asked._tag === "Forward" && asked.body.trim() === "");
+  const bodyFor = Effect.fnUntraced(function* (account: Account | undefined) {
+    return yield* plainBody(asked.body, format, signs ? yield* signatureText(bridge, account) : NOTHING);
+  });
+
+  // Mail's default account shows only in the finished message. It is usually the first.
+  const likely = asked.sender?.account ?? (signs ? (yield* bridge.directory).accounts[0] : undefined);
+  const body = yield* bodyFor(likely);
+  const prepared = yield* bridge.prepare(permit, { ...composition, body: body.text });
+  const { account } = prepared.draft.mailbox;
+  const right = asked.sender === undefined ? yield* bodyFor(account) : body;
+  if (right.text === body.text) return stagedIn(bridge, permit, prepared, right.notes);
+
+  yield* bridge.discard(permit, prepared);
+  const sender = { account, address: prepared.from.address };
+  return stagedIn(
+    bridge,
+    permit,
+    yield* bridge.prepare(permit, { ...composition, sender, body: right.text }),
+    right.notes,
+  );
+});
