@@ -15,6 +15,8 @@ import { makeFindById } from "./reading/FindById.ts";
 import { MailBridge, type MailReading } from "./MailBridge.ts";
 import { storeViews } from "./reading/overview/StoreViews.ts";
 import { permitted } from "./Permit.ts";
+import { withConnectedAccounts } from "./routes/RouteChoice.ts";
+import { makeServerRoute } from "./routes/server/ServerRoute.ts";
 import type { Scripted } from "./Scripted.ts";
 import * as StoreReader from "./reading/store/StoreReader.ts";
 import { completedByMail, visibleDirectory } from "./reading/VisibleDirectory.ts";
@@ -26,6 +28,7 @@ const make = Effect.gen(function* () {
   const storeSearch = yield* StoreSearch;
   const storeReader = yield* StoreReader.make;
   const storeOverview = storeViews(store, storeSearch, storeReader);
+  const servers = yield* makeServerRoute(() => reading);
 
   // Loaded at first use: it brings in the MIME libraries, which would be half of what start-up has to parse.
   const scripted = yield* Effect.promise(() => import("./Scripted.ts")).pipe(
@@ -106,9 +109,10 @@ const make = Effect.gen(function* () {
       ),
     headers: Effect.fnUntraced(function* (messages) {
       const stored = yield* Effect.orElseSucceed(storeReader.headers(messages), () => []);
-      const lacking = messages.filter((_, at) => stored[at] === undefined);
+      const onServer = yield* servers.headers(messages.filter((_, at) => stored[at] === undefined));
+      const lacking = messages.filter((message, at) => stored[at] === undefined && !onServer.has(message));
       const fetched = lacking.length === 0 ? [] : yield* viaScripts(({ reader }) => reader.headers(lacking));
-      return messages.map((message, at) => stored[at] ?? fetched[lacking.indexOf(message)]);
+      return messages.map((message, at) => stored[at] ?? onServer.get(message) ?? fetched[lacking.indexOf(message)]);
     }),
     signature: (account) =>
       Effect.flatMap(
@@ -117,6 +121,7 @@ const make = Effect.gen(function* () {
       ),
     ...makeContents({
       fromDisk: (message) => Effect.orElseSucceed(storeReader.source(message), () => undefined),
+      serverOf: servers.supplierFor,
       fromMail: (message) => viaScripts(({ reader }) => reader.source(message)),
       saveThroughMail: (message, name, path) => viaScripts(({ reader }) => reader.saveAttachment(message, name, path)),
     }),
@@ -129,26 +134,27 @@ const make = Effect.gen(function* () {
     return queued.filter(({ from }) => own.has(addressKey(from.address)));
   });
 
-  const status = Effect.gen(function* () {
-    const mailboxes = yield* Effect.match(storeReader.directory, {
-      onSuccess: (all) => visible(all).mailboxes,
-      onFailure: () => [],
-    });
+  const status = Effect.fnUntraced(function* (logIn: boolean) {
+    const shown = yield* Effect.match(storeReader.directory, { onSuccess: visible, onFailure: () => undefined });
     return yield* Effect.all(
       {
         automation: Effect.provideService(probeAutomation, ScriptRunner, runner),
         store: store.status,
-        index: storeSearch.status(mailboxes),
+        index: storeSearch.status(shown?.mailboxes ?? []),
+        connections: servers.report(shown?.accounts, logIn),
       },
       { concurrency: "unbounded" },
     );
   });
 
-  return MailBridge.of({
+  const bridge = MailBridge.of({
     ...reading,
     directoryFromMail,
-    status,
-    recheck: store.reset.pipe(Effect.andThen(viaScripts(({ reader }) => reader.invalidate)), Effect.andThen(status)),
+    status: status(false),
+    recheck: store.reset.pipe(
+      Effect.andThen(viaScripts(({ reader }) => reader.invalidate)),
+      Effect.andThen(status(true)),
+    ),
     outbox,
     exclusively: runner.exclusively,
     change: permitted((change, messages, budgetMillis) =>
@@ -166,6 +172,7 @@ const make = Effect.gen(function* () {
     holdDraft: permitted((draft) => viaScripts(({ changing }) => changing.holdDraft(draft))),
     discard: permitted((prepared) => viaScripts(({ changing }) => changing.discard(prepared))),
   });
+  return withConnectedAccounts(bridge, servers.connected);
 });
 
 export const layer: Layer.Layer<MailBridge, never, Settings | ScriptRunner | MailStore | StoreSearch> = Layer.effect(

@@ -23,7 +23,7 @@ export interface Supplier {
 export interface Sources {
   readonly fromDisk: (message: Message) => Effect.Effect<MessageSource | undefined>;
   /** Undefined for an account that is not connected. */
-  readonly serverOf?: (account: Account) => Effect.Effect<Supplier | undefined, AccessError>;
+  readonly serverOf: (account: Account) => Effect.Effect<Supplier | undefined, AccessError>;
   readonly fromMail: (message: Message) => Effect.Effect<MessageSource | undefined, AccessError>;
   readonly saveThroughMail: Supplier["saveAttachment"];
 }
@@ -40,7 +40,7 @@ const withMime = <A>(use: (mime: typeof import("../../mime/Message.ts")) => Prom
 
 export const makeContents = ({
   fromDisk,
-  serverOf = () => Effect.undefined,
+  serverOf,
   fromMail,
   saveThroughMail,
 }: Sources): Pick<MailReading, "read" | "stageAttachment"> => {
