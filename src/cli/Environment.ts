@@ -58,6 +58,7 @@ export const readEnvironment = (env: NodeJS.ProcessEnv, home: string): Environme
     indexAttachments: !bodiesOnly,
     osascript: text("OSASCRIPT")?.includes("/") ? path("OSASCRIPT") : text("OSASCRIPT"),
     servers: path("SERVERS"),
+    dailyFetchMegabytes: text("DAILY_FETCH_MEGABYTES"),
     keychain: path("KEYCHAIN"),
     transport: text("TRANSPORT"),
     warnings: [port, logLevel].flatMap(({ warning }) => warning ?? []),

@@ -50,6 +50,8 @@ export interface SettingsValues {
   readonly osascript: string | undefined;
   /** The connected accounts, or the file that lists them; by default `servers.json` in the state folder. */
   readonly servers?: string | ReadonlyArray<ServerAccount> | undefined;
+  /** How much mail that Mail never stored is downloaded for search, for each connected account; 200 by default. */
+  readonly dailyFetchMegabytes?: number | undefined;
   /** The program that reaches the Keychain; by default `/usr/bin/security`. */
   readonly keychain?: string | undefined;
   /** The rest is only reported, by `mail_health`. */
@@ -84,6 +86,7 @@ export const withDefaults = (home: string, given: GivenSettings): SettingsValues
     // Ids read from a copy mean other messages in the live Mail, so no script may act on them.
     osascript: given.osascript ?? (library === ownLibrary ? "/usr/bin/osascript" : undefined),
     servers: given.servers,
+    dailyFetchMegabytes: given.dailyFetchMegabytes,
     keychain: given.keychain,
     transport: given.transport ?? "stdio",
     demo: given.demo ?? false,

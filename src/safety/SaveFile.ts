@@ -3,8 +3,9 @@ import * as Effect from "effect/Effect";
 import * as Predicate from "effect/Predicate";
 import { constants } from "node:fs";
 import { copyFile, mkdir, realpath } from "node:fs/promises";
-import { join, relative, sep } from "node:path";
+import { basename, join, relative, sep } from "node:path";
 import { safeFileName } from "../domain/FileName.ts";
+import { nameKey } from "../domain/NameKey.ts";
 import { Settings } from "../domain/Settings.ts";
 import { attempt, fromRoot, isInside, mayBeInside, realRoot, refuse } from "./AttachmentRoot.ts";
 
@@ -50,6 +51,7 @@ export const destinationFor = Effect.fn("SaveFile.destinationFor")(function* (sa
   const { folders, name: chosen } =
     saveAs === undefined ? { folders: [], name: undefined } : yield* partsOf(root, saveAs.trim());
   yield* checkFolder(root, join(root, ...folders), saveAs ?? root);
+  const { servers } = yield* Settings;
 
   return Effect.fnUntraced(function* (ownName: string, source: string) {
     const asked = saveAs ?? ownName;
@@ -60,7 +62,10 @@ export const destinationFor = Effect.fn("SaveFile.destinationFor")(function* (sa
       folder = yield* checkFolder(root, real, asked);
     }
     for (let copy = 1; ; copy++) {
-      const path = join(folder, safeFileName(chosen ?? ownName, copy));
+      const name = safeFileName(chosen ?? ownName, copy);
+      // The servers file names programs to run, and may not exist yet.
+      if (typeof servers === "string" && nameKey(name) === nameKey(basename(servers))) continue;
+      const path = join(folder, name);
       // Creating exclusively also fails on a link, dangling or not, so nothing is written through one.
       if (yield* attempt(asked, "cannot be saved", () => unlessThere(copyFile(source, path, constants.COPYFILE_EXCL))))
         return path;

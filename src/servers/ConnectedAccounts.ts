@@ -7,7 +7,7 @@ import type { ServerAccount, SettingsValues } from "../domain/Settings.ts";
 import { makeServerAccess, type ServerAccess } from "./AccountServers.ts";
 import { type Connection, parseConnection } from "./Connection.ts";
 import { readPassword } from "./Password.ts";
-import { readServersFile, unusableServers } from "./ServersFile.ts";
+import { checkEntries, readServersFile, unusableServers } from "./ServersFile.ts";
 
 export interface ConnectedAccount {
   readonly connection: Connection;
@@ -19,10 +19,11 @@ export const loadConnectedAccounts = Effect.fnUntraced(function* (
   settings: SettingsValues,
   source: string | ReadonlyArray<ServerAccount>,
 ): Effect.fn.Return<ReadonlyArray<ConnectedAccount>, MailUnavailable, Scope.Scope> {
-  const entries = typeof source === "string" ? yield* readServersFile(source) : source;
+  const where = typeof source === "string" ? source : "The setting servers";
+  const entries = yield* typeof source === "string" ? readServersFile(source) : checkEntries(where, source);
   const connections = Result.all(entries.map(parseConnection));
   if (Result.isFailure(connections)) {
-    return yield* unusableServers(typeof source === "string" ? source : 'The setting "servers"', connections.failure);
+    return yield* unusableServers(where, connections.failure);
   }
   return yield* Effect.forEach(connections.success, (connection) =>
     Effect.map(

@@ -31,6 +31,8 @@ export interface ImapSession {
   readonly rolePath: (role: Role, mailsOwn?: ReadonlyArray<Mailbox>) => Path;
   /** Where a mailbox's messages are stored, and so where Mail's UIDs for them hold: All Mail, for a Gmail label. */
   readonly homeOf: (mailbox: Mailbox) => Path;
+  /** Since the connection was opened. */
+  readonly receivedBytes: () => number;
   /** Comes before any delete or move. Without UIDPLUS, both expunge all that any client has marked as deleted. */
   readonly requireUidPlus: Effect.Effect<void, MailUnavailable>;
 }
@@ -82,6 +84,7 @@ export const makeImapSession = (client: ImapFlow, failures: ServerFailures, time
     rolePath,
     homeOf: (mailbox) =>
       isGmail && mailbox.role !== "trash" && mailbox.role !== "junk" ? rolePath("archive") : pathOf(mailbox),
+    receivedBytes: () => client.stats().received,
     requireUidPlus: client.capabilities.has("UIDPLUS")
       ? Effect.void
       : Effect.fail(failures.unsupported("lacks UIDPLUS, without which removing one message can erase others")),

@@ -29,6 +29,16 @@ const decodeFile = Schema.decodeUnknownEffect(
 export const unusableServers = (where: string, fault: string, cause?: unknown): MailUnavailable =>
   new MailUnavailable({ reason: "servers_file", message: `${where} cannot be used: ${fault}.`, cause });
 
+const decodeServers = (where: string, json: unknown): Effect.Effect<ReadonlyArray<ServerAccount>, MailUnavailable> =>
+  Effect.mapBoth(decodeFile(json), {
+    onSuccess: ({ accounts }) => accounts,
+    onFailure: ({ message }) =>
+      unusableServers(where, `it is not in format version ${VERSION} (${message.replace(/\s+/g, " ")})`),
+  });
+
+/** For the entries that a host gives as values, which no compiler may have seen. */
+export const checkEntries = (where: string, accounts: unknown) => decodeServers(where, { version: VERSION, accounts });
+
 const isAbsent = (cause: unknown) => cause instanceof Error && "code" in cause && cause.code === "ENOENT";
 
 /** The file names programs to run and servers to give a password to, so only the user may be able to change it. */
@@ -59,10 +69,7 @@ export const readServersFile = Effect.fnUntraced(function* (
     catch: (cause) =>
       unusableServers(path, `it is not valid JSON${/ at position \d+/.exec(describeCause(cause))?.[0] ?? ""}`),
   });
-  const file = yield* Effect.mapError(decodeFile(json), ({ message }) =>
-    unusableServers(path, `it is not a version ${VERSION} servers file (${message.replace(/\s+/g, " ")})`),
-  );
-  return file.accounts;
+  return yield* decodeServers(path, json);
 });
 
 /** Replaces the file in one step, so that a running server never reads half of it. A link to it stays a link. */

@@ -8,6 +8,8 @@ const known = readdirSync("test/bench").flatMap((file) => /^(.+)\.bench\.ts$/.ex
 const unknown = wanted.filter((name) => !known.includes(name));
 if (unknown.length > 0) throw new Error(`No benchmark is called ${unknown[0]}. There are: ${known.join(", ")}.`);
 
+const env = { ...process.env, NODE_EXTRA_CA_CERTS: "test/servers/support/localhost.crt" };
+
 for (const name of wanted.length > 0 ? wanted : known) {
   // As deep in the package as the sources, so that paths from a module's own folder still lead to the same place.
   const outfile = `.cache/bench/${name}.mjs`;
@@ -24,5 +26,5 @@ for (const name of wanted.length > 0 ? wanted : known) {
     logLevel: "warning",
   });
   console.log(`\n# ${name}\n`);
-  if (spawnSync(process.execPath, [outfile], { stdio: "inherit" }).status !== 0) process.exitCode = 1;
+  if (spawnSync(process.execPath, [outfile], { stdio: "inherit", env }).status !== 0) process.exitCode = 1;
 }

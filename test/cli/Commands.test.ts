@@ -1,19 +1,11 @@
-import { execFile } from "node:child_process";
 import { isAbsolute } from "node:path";
 import { describe, expect, it } from "vitest";
 import manifest from "../../package.json" with { type: "json" };
 import { assetPath } from "../../src/platform/Assets.ts";
 import { deliveries, runs } from "../../src/simulator/Records.ts";
+import { runCommand as run } from "../support/Command.ts";
 import { withLibrary } from "../support/Mailboxes.ts";
 import { environmentFor, sampleLibrary } from "../support/Server.ts";
-
-const run = (args: ReadonlyArray<string>, env: Record<string, string> = {}, input = "") =>
-  new Promise<{ code: number | null; stdout: string; stderr: string }>((resolve) => {
-    const child = execFile(process.execPath, [assetPath("cli.js"), ...args], { env }, (_, stdout, stderr) =>
-      resolve({ code: child.exitCode, stdout, stderr }),
-    );
-    child.stdin?.end(input);
-  });
 
 describe("the command", () => {
   it("prints its version and help, and keeps a mistake off stdout", async () => {

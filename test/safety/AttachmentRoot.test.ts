@@ -161,3 +161,11 @@ it.effect("keeps out of the state folder and Library folders, whatever the root 
     expect((yield* Effect.flip(attach)).message).toMatch(/state folder/);
   }),
 );
+
+it.effect("never saves a file as the servers file, wherever that is to be", () =>
+  Effect.gen(function* () {
+    const { root, save } = setUp();
+    yield* save("Accounts.JSON", undefined, { servers: join(root, "accounts.json") });
+    expect(readdirSync(root).filter((name) => /^accounts/i.test(name))).toEqual([expect.stringMatching(/2.*JSON$/)]);
+  }),
+);
