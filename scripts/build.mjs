@@ -36,7 +36,7 @@ const forNode = {
   logLevel: "warning",
 };
 
-// The SDK's server loads Ajv at start-up only to check answers to elicitation, which this server never asks for.
+// The SDK's server loads Ajv at start-up only for `elicitInput`, and this server checks its one answer itself.
 const withoutAjv = {
   name: "without-ajv",
   setup(bundler) {

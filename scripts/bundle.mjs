@@ -21,6 +21,7 @@ const manifest = {
       env: {
         APPLE_MAIL_MCP_SAFETY_PROFILE: "${user_config.safety_profile}",
         APPLE_MAIL_MCP_ALLOWED_ATTACHMENT_ROOT: "${user_config.attachment_root}",
+        APPLE_MAIL_MCP_CONFIRM_SENDS: "${user_config.confirm_sends}",
         APPLE_MAIL_MCP_VISIBLE_DRAFTS: "${user_config.visible_drafts}",
       },
     },
@@ -41,6 +42,12 @@ const manifest = {
       type: "directory",
       title: "Mail attachment folder",
       description: "The one folder that files may be attached from or saved to. Leave it empty to allow neither.",
+    },
+    confirm_sends: {
+      type: "boolean",
+      title: "Ask before sending",
+      description: "Show each message for approval before it is sent. If you cannot be asked, it is kept as a draft.",
+      default: false,
     },
     visible_drafts: {
       type: "boolean",

@@ -113,7 +113,7 @@ describe("the library", () => {
     Effect.gen(function* () {
       const toolkit = yield* Ai.MailToolkit;
       const call = (name: string, args: object) => Effect.flatMap(toolkit.handle(name, args), Stream.runCollect);
-      expect(Object.keys(toolkit.tools)).toHaveLength(25);
+      expect(Object.keys(toolkit.tools)).toHaveLength(27);
       expect(yield* call("mail_search_messages", { query: "*", limit: "2" })).toMatchObject([
         { isFailure: false, encodedResult: { count: 2 } },
       ]);

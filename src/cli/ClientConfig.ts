@@ -1,5 +1,5 @@
 /** Ready configuration for MCP clients. Paths are absolute, because desktop clients do not have the shell's PATH. */
-import { realpathSync } from "node:fs";
+import { existsSync, realpathSync } from "node:fs";
 import { assetPath } from "../platform/Assets.ts";
 
 export const CLIENTS = ["claude-desktop", "claude-code", "cursor", "vscode", "codex"] as const;
@@ -10,8 +10,18 @@ const PROFILE = ["APPLE_MAIL_MCP_SAFETY_PROFILE", "safe_manage"] as const;
 const shellWord = (word: string) =>
   /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", String.raw`'\''`)}'`;
 
-export const clientConfig = (client: (typeof CLIENTS)[number], demo: boolean): { where: string; text: string } => {
-  const command = realpathSync(process.execPath);
+/** Homebrew removes a version's folder at the next upgrade, and moves its link under `opt` to the new one. */
+const lastingPath = (node: string): string => {
+  const linked = node.replace(/\/Cellar\/([^/]+)\/[^/]+\//, "/opt/$1/");
+  return existsSync(linked) ? linked : node;
+};
+
+export const clientConfig = (
+  client: (typeof CLIENTS)[number],
+  demo: boolean,
+  node = process.execPath,
+): { where: string; text: string } => {
+  const command = lastingPath(realpathSync(node));
   const args = [assetPath("cli.js"), ...(demo ? ["--demo"] : [])];
   const server = { command, args, env: Object.fromEntries([PROFILE]) };
   const json = (value: object) => JSON.stringify(value, undefined, 2);

@@ -15,10 +15,12 @@ export interface SendToConfirm extends Envelope {
 /** `reason` completes the words "Saved as a draft, not sent:". */
 export type Consent = { readonly _tag: "Yes" } | { readonly _tag: "No"; readonly reason: string };
 
+export const NOBODY_TO_ASK: Consent = {
+  _tag: "No",
+  reason: "APPLE_MAIL_MCP_CONFIRM_SENDS is on, and this client cannot ask the user",
+};
+
 export const Confirmation = Context.Reference<(send: SendToConfirm) => Effect.Effect<Consent>>(
   "effect-apple-mail-mcp/Confirmation",
-  {
-    defaultValue: () => () =>
-      Effect.succeed({ _tag: "No", reason: "APPLE_MAIL_MCP_CONFIRM_SENDS is on, and this client cannot ask the user" }),
-  },
+  { defaultValue: () => () => Effect.succeed(NOBODY_TO_ASK) },
 );

@@ -1,7 +1,7 @@
 /** One MCP server for each HTTP client. Sessions are needed because stateless HTTP cannot cancel a call. */
 import { StreamableHTTPServerTransport } from "@modelcontextprotocol/sdk/server/streamableHttp.js";
 import type { Transport } from "@modelcontextprotocol/sdk/shared/transport.js";
-import { isJSONRPCRequest } from "@modelcontextprotocol/sdk/types.js";
+import { CancelledNotificationSchema, isJSONRPCRequest } from "@modelcontextprotocol/sdk/types.js";
 import * as Clock from "effect/Clock";
 import * as Effect from "effect/Effect";
 import * as Exit from "effect/Exit";
@@ -62,6 +62,11 @@ export const makeSessions = Effect.gen(function* () {
       Effect.promise(() => transport.handleRequest(request, response, body)),
       Effect.sync(() => session.openRequests--),
     );
+    // A cancelled call gets no answer, so nothing else would end its stream.
+    for (const message of [body].flat()) {
+      const cancelled = CancelledNotificationSchema.safeParse(message).data?.params.requestId;
+      if (cancelled !== undefined) transport.closeSSEStream(cancelled);
+    }
     session.lastUsedAt = yield* Clock.currentTimeMillis;
     // It was deleted by its client, or never got as far as being initialised.
     if (!sessions.has(transport.sessionId ?? "")) yield* session.close;

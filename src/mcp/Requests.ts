@@ -4,6 +4,7 @@ import * as Effect from "effect/Effect";
 import * as FiberSet from "effect/FiberSet";
 import * as Result from "effect/Result";
 import type * as Scope from "effect/Scope";
+import { Confirmation } from "../domain/Confirmation.ts";
 import { describeCause } from "../domain/Errors.ts";
 import { Progress } from "../domain/Progress.ts";
 import { recordAnswered } from "../operations/sending/Answered.ts";
@@ -11,6 +12,7 @@ import { catalog, type MailServices } from "../tools/Catalog.ts";
 import { splitPicture } from "../tools/support/Picture.ts";
 import { prompts, renderPrompt } from "../tools/support/Prompts.ts";
 import { answer } from "./Answer.ts";
+import { askThrough } from "./AskUser.ts";
 import type { ErrorResult } from "./ErrorResult.ts";
 import { readResource, RESOURCE_TEMPLATES, RESOURCES } from "./Resources.ts";
 import type { MailServer } from "./Server.ts";
@@ -52,7 +54,8 @@ export const handleRequests = Effect.fnUntraced(function* (
     if (operationId !== undefined) record(recordAnswered(operationId, false));
   };
 
-  server.setRequestHandler(Mcp.CallToolRequestSchema, ({ params }, { signal, sendNotification, requestId }) => {
+  server.setRequestHandler(Mcp.CallToolRequestSchema, ({ params }, extra) => {
+    const { signal, sendNotification, requestId } = extra;
     const progressToken = params._meta?.progressToken;
     const report = (progress: number, total: number) =>
       progressToken === undefined
@@ -74,6 +77,7 @@ export const handleRequests = Effect.fnUntraced(function* (
     return (impact === "reads" ? read : change)(
       answer(params.name, params.arguments).pipe(
         Effect.provideService(Progress, report),
+        Effect.provideService(Confirmation, askThrough(server, extra)),
         Effect.tap(announce),
         Effect.tap(remember),
         Effect.map(toolResult),

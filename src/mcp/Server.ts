@@ -4,7 +4,13 @@
  */
 import { Server } from "@modelcontextprotocol/sdk/server/index.js";
 import type { Transport } from "@modelcontextprotocol/sdk/shared/transport.js";
-import { ListToolsRequestSchema, type Tool } from "@modelcontextprotocol/sdk/types.js";
+import {
+  ClientRequestSchema,
+  ErrorCode,
+  type JSONRPCMessage,
+  ListToolsRequestSchema,
+  type Tool,
+} from "@modelcontextprotocol/sdk/types.js";
 import { readFileSync } from "node:fs";
 import { SERVER_NAME, VERSION } from "../domain/Product.ts";
 import { assetPath } from "../platform/Assets.ts";
@@ -14,6 +20,20 @@ import { INSTRUCTIONS } from "./Instructions.ts";
 const listedTools = (): Array<Tool> => {
   const parse: (json: string) => Array<Tool> = JSON.parse;
   return parse(readFileSync(assetPath("tools.json"), "utf8"));
+};
+
+/** The SDK would answer such a request with an internal error. */
+const refusalOfParams = (message: JSONRPCMessage): JSONRPCMessage | undefined => {
+  if (!("method" in message && "id" in message)) return undefined;
+  const schema = ClientRequestSchema.options.find(({ shape }) => shape.method.value === message.method);
+  const problems = schema?.safeParse(message).error?.issues.map((issue) => `${issue.path.join(".")}: ${issue.message}`);
+  return (
+    problems && {
+      jsonrpc: "2.0",
+      id: message.id,
+      error: { code: ErrorCode.InvalidParams, message: problems.join("; ") },
+    }
+  );
 };
 
 export class MailServer extends Server {
@@ -28,12 +48,16 @@ export class MailServer extends Server {
     this.setRequestHandler(ListToolsRequestSchema, () => ({ tools: listedTools() }));
   }
 
-  override connect(transport: Transport): Promise<void> {
-    // The SDK keeps a listener that is there before it, and calls it first.
-    transport.onmessage = (message) => {
-      if ("method" in message && message.method === "notifications/cancelled")
+  override async connect(transport: Transport): Promise<void> {
+    await super.connect(transport);
+    const deliver = transport.onmessage;
+    transport.onmessage = (message, extra) => {
+      if ("method" in message && message.method === "notifications/cancelled") {
         this.onCancelled?.(message.params?.["requestId"]);
+      }
+      const refusal = refusalOfParams(message);
+      if (refusal === undefined) deliver?.(message, extra);
+      else transport.send(refusal).catch((cause: Error) => this.onerror?.(cause));
     };
-    return super.connect(transport);
   }
 }

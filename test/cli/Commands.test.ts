@@ -1,11 +1,14 @@
-import { isAbsolute } from "node:path";
+import { mkdirSync, realpathSync, symlinkSync, writeFileSync } from "node:fs";
+import { isAbsolute, join } from "node:path";
 import { describe, expect, it } from "vitest";
 import manifest from "../../package.json" with { type: "json" };
+import { clientConfig } from "../../src/cli/ClientConfig.ts";
 import { assetPath } from "../../src/platform/Assets.ts";
 import { deliveries, runs } from "../../src/simulator/Records.ts";
 import { runCommand as run } from "../support/Command.ts";
 import { withLibrary } from "../support/Mailboxes.ts";
 import { environmentFor, sampleLibrary } from "../support/Server.ts";
+import { temporaryFolder } from "../support/Temporary.ts";
 
 describe("the command", () => {
   it("prints its version and help, and keeps a mistake off stdout", async () => {
@@ -54,6 +57,17 @@ describe("the command", () => {
     expect(JSON.parse(vscode!).servers["apple-mail"]).toMatchObject({ type: "stdio", command, args });
     expect(code).toMatch(/^claude mcp add apple-mail .* -- \S*node.*cli\.js/);
     expect(codex).toContain(`[mcp_servers.apple-mail]\ncommand = "${command}"`);
+  });
+
+  it("names Homebrew's Node by the link that outlasts an upgrade", () => {
+    const prefix = realpathSync(temporaryFolder());
+    const version = join(prefix, "Cellar/node@22/22.20.0");
+    mkdirSync(join(version, "bin"), { recursive: true });
+    mkdirSync(join(prefix, "opt"));
+    writeFileSync(join(version, "bin/node"), "");
+    symlinkSync(version, join(prefix, "opt/node@22"));
+    const { text } = clientConfig("cursor", false, join(version, "bin/node"));
+    expect(JSON.parse(text).mcpServers["apple-mail"].command).toBe(join(prefix, "opt/node@22/bin/node"));
   });
 
   it("tours the sample mailbox", async () => {

@@ -22,6 +22,8 @@ const INITIALIZE = JSON.stringify({
 });
 const PING = JSON.stringify({ jsonrpc: "2.0", id: 2, method: "ping" });
 
+const CANCEL = JSON.stringify({ jsonrpc: "2.0", method: "notifications/cancelled", params: { requestId: 2 } });
+
 const launch = (library: string, variables: Variables = {}) => {
   const env = environmentFor(library, { TRANSPORT: "streamable-http", PORT: "0", ...variables });
   const server = spawn(process.execPath, [assetPath("cli.js")], { env, stdio: ["ignore", "ignore", "pipe"] });
@@ -33,18 +35,21 @@ const launch = (library: string, variables: Variables = {}) => {
 };
 
 const post = (url: string, body: string, headers: Record<string, string> = {}) =>
-  new Promise<{ status: number | undefined; session: string; hangUp: () => void }>((resolve, reject) => {
-    const all = { "content-type": "application/json", accept: "application/json, text/event-stream", ...headers };
-    const sent = request(url, { method: "POST", headers: all, agent: false }, (response) => {
-      response.resume().on("error", () => {});
-      resolve({
-        status: response.statusCode,
-        session: String(response.headers["mcp-session-id"]),
-        hangUp: () => sent.destroy(),
+  new Promise<{ status: number | undefined; session: string; ended: Promise<unknown>; hangUp: () => void }>(
+    (resolve, reject) => {
+      const all = { "content-type": "application/json", accept: "application/json, text/event-stream", ...headers };
+      const sent = request(url, { method: "POST", headers: all, agent: false }, (response) => {
+        response.resume().on("error", () => {});
+        resolve({
+          status: response.statusCode,
+          session: String(response.headers["mcp-session-id"]),
+          ended: new Promise((end) => response.on("end", end)),
+          hangUp: () => sent.destroy(),
+        });
       });
-    });
-    sent.on("error", reject).end(body);
-  });
+      sent.on("error", reject).end(body);
+    },
+  );
 
 describe("Streamable HTTP", () => {
   it("serves a client with the token, and refuses the rest by status", async () => {
@@ -106,18 +111,22 @@ describe("Streamable HTTP", () => {
     expect(open.log()).toContain("APPLE_MAIL_MCP_HTTP_TOKEN");
   });
 
-  it.each(["the response closes", "it shuts down"])("kills a running script when %s", async (ending) => {
-    const { library, params } = hangingMove();
-    const { server, url, closed } = launch(library);
-    const { session } = await post(await url(), INITIALIZE);
-    const call = JSON.stringify({ jsonrpc: "2.0", id: 2, method: "tools/call", params });
-    const { hangUp } = await post(await url(), call, { "mcp-session-id": session });
-    const pid = await scriptThatHangs(library);
-    if (ending === "the response closes") hangUp();
-    else server.kill("SIGTERM");
-    if (server.killed) await closed;
-    await vi.waitFor(() => expect(isAlive(pid)).toBe(false), { timeout: 10_000 });
-  });
+  it.each(["the response closes", "the call is cancelled", "it shuts down"])(
+    "kills a running script when %s",
+    async (ending) => {
+      const { library, params } = hangingMove();
+      const { server, url, closed } = launch(library);
+      const { session } = await post(await url(), INITIALIZE);
+      const call = JSON.stringify({ jsonrpc: "2.0", id: 2, method: "tools/call", params });
+      const { hangUp, ended } = await post(await url(), call, { "mcp-session-id": session });
+      const pid = await scriptThatHangs(library);
+      if (ending === "the response closes") hangUp();
+      else if (ending === "it shuts down") server.kill("SIGTERM");
+      else await post(await url(), CANCEL, { "mcp-session-id": session }).then(() => ended);
+      if (server.killed) await closed;
+      await vi.waitFor(() => expect(isAlive(pid)).toBe(false), { timeout: 10_000 });
+    },
+  );
 
   effectIt.effect("forgets a session after half an hour without a request", () =>
     Effect.gen(function* () {

@@ -11,14 +11,14 @@ import { hangingMove, isAlive, scriptThatHangs } from "./Hanging.ts";
 const line = (id: number, method: string, params: object) =>
   `${JSON.stringify({ jsonrpc: "2.0", id, method, params })}\n`;
 
-const spawnServer = (library: string) => {
+const spawnServer = (library: string, protocolVersion = "2025-06-18") => {
   const server = spawn(process.execPath, [assetPath("cli.js")], {
     env: environmentFor(library, { LOG_LEVEL: "debug", PORT: "x" }),
   });
   onTestFinished(() => void server.kill("SIGKILL"));
   server.stdin.write(
     line(1, "initialize", {
-      protocolVersion: "2025-06-18",
+      protocolVersion,
       capabilities: {},
       clientInfo: { name: "test", version: "0" },
     }),
@@ -26,7 +26,49 @@ const spawnServer = (library: string) => {
   return server;
 };
 
+const answersTo = async (lines: ReadonlyArray<unknown>, protocolVersion?: string) => {
+  const server = spawnServer(sampleLibrary(), protocolVersion);
+  server.stdin.end(lines.map((value) => `${JSON.stringify(value)}\r\n\n`).join(""));
+  const stdout = (await server.stdout.toArray()).join("").trim();
+  return stdout
+    .split("\n")
+    .map((text) => JSON.parse(text))
+    .filter(({ id }) => id !== 1);
+};
+
+const request = (id: number, method: string, params?: unknown) => ({ jsonrpc: "2.0", id, method, params });
+
 describe("stdio", () => {
+  it("answers each malformed request with the code that JSON-RPC has for it", async () => {
+    const answers = await answersTo([
+      request(2, "tools/call", { name: 5 }),
+      request(3, "tools/call", { name: "mail_health", arguments: [] }),
+      request(4, "resources/read"),
+      request(5, "tools/list", "all"),
+      { id: 6, method: "ping" },
+      request(7, "no/such/method"),
+      [request(8, "ping")],
+      { jsonrpc: "2.0", method: "notifications/initialized", params: 5 },
+    ]);
+    expect(answers.map(({ id, error }) => `${id} ${error.code}`).toSorted()).toEqual([
+      ...[2, 3, 4, 5].map((id) => `${id} -32602`),
+      "6 -32600",
+      "7 -32601",
+      "null -32600",
+    ]);
+  });
+
+  it("answers a batch as one, under the revision that has batches", async () => {
+    const batch = [
+      request(2, "ping"),
+      5,
+      { jsonrpc: "2.0", method: "notifications/initialized" },
+      request(3, "prompts/list"),
+    ];
+    const answers = await answersTo([batch], "2025-03-26");
+    expect(answers.map((answer) => answer.map(({ id }: any) => id))).toEqual([[null, 2, 3]]);
+  });
+
   it("carries only protocol, survives bad and oversized lines, and exits when stdin closes", async () => {
     const server = spawnServer(sampleLibrary());
     let stdout = "";
@@ -42,6 +84,7 @@ describe("stdio", () => {
       .split("\n")
       .map((text) => JSON.parse(text));
     expect(answers.toSorted((a, b) => a.id - b.id)).toMatchObject([
+      { id: null, error: { code: -32700 } },
       { id: 1, result: { instructions: expect.stringContaining("mail_health") } },
       { id: 2, error: { message: expect.stringContaining("4 MB") } },
       { id: 3, error: { message: expect.stringContaining("4 MB") } },
@@ -97,7 +140,7 @@ describe("stdio", () => {
         env: environmentFor(sampleLibrary()),
       }),
     );
-    expect((await client.listTools()).tools).toHaveLength(25);
+    expect((await client.listTools()).tools).toHaveLength(27);
     expect(
       (await client.callTool({ name: "mail_search_messages", arguments: { query: "bakery" } })).structuredContent,
     ).toMatchObject({ count: 1 });
