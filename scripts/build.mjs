@@ -66,7 +66,11 @@ const licences = (builds) => {
     .toSorted((a, b) => a.localeCompare(b))
     .map((folder) => {
       const { name, version, license } = JSON.parse(readFileSync(`${folder}/package.json`, "utf8"));
-      const files = readdirSync(folder).filter((file) => /^licen[cs]e/i.test(file));
+      const files = readdirSync(folder)
+        .filter((entry) => /^licen[cs]e/i.test(entry))
+        .flatMap((entry) =>
+          /^licenses$/i.test(entry) ? readdirSync(`${folder}/${entry}`).map((file) => `${entry}/${file}`) : entry,
+        );
       return [
         `${name} ${version} (${license})`,
         ...files.map((file) => readFileSync(`${folder}/${file}`, "utf8")),

@@ -1,18 +1,31 @@
 /** A query once it is parsed and its names are resolved: what search, overview and organize hand to the bridge. */
-import type { Coverage, Mailbox, Message } from "./Mail.ts";
+import type { Coverage, FlagColor, Mailbox, Message } from "./Mail.ts";
 
 export type TextField = "any" | "from" | "to" | "cc" | "subject" | "body" | "filename";
 
+/** Several words in one text are a phrase. */
+export interface TextFilter {
+  readonly _tag: "Text";
+  readonly field: TextField;
+  readonly text: string;
+  readonly prefix: boolean;
+  /** The text was in quotes, so no fragment of a word matches it. */
+  readonly wholeWords?: true;
+  /** It counts only in the text of attachments. */
+  readonly inAttachments?: true;
+}
+
+/** Each optional member narrows what its filter matches. A bridge that heeds them says so with `SearchPage.extended`. */
 export type Filter =
-  /** With no members, And matches everything and Or nothing. */
-  | { readonly _tag: "And"; readonly filters: ReadonlyArray<Filter> }
+  /** With no members, And matches everything and Or nothing. `bulk`, on an empty And, is mail from lists and robots. */
+  | { readonly _tag: "And"; readonly filters: ReadonlyArray<Filter>; readonly bulk?: true }
   | { readonly _tag: "Or"; readonly filters: ReadonlyArray<Filter> }
   | { readonly _tag: "Not"; readonly filter: Filter }
-  /** Several words in one text are a phrase. */
-  | { readonly _tag: "Text"; readonly field: TextField; readonly text: string; readonly prefix: boolean }
+  | TextFilter
+  /** Compared by `addressKey` and never folded, since who may be written to depends on it. */
   | { readonly _tag: "Address"; readonly field: "from" | "to" | "cc"; readonly address: string }
   | { readonly _tag: "In"; readonly mailboxes: ReadonlyArray<Mailbox> }
-  | { readonly _tag: "Is"; readonly state: "unread" | "read" | "flagged" }
+  | { readonly _tag: "Is"; readonly state: "unread" | "read" | "flagged"; readonly color?: FlagColor }
   | { readonly _tag: "HasAttachment" }
   /** Unix seconds. After includes its instant; Before does not. */
   | { readonly _tag: "After"; readonly seconds: number }
@@ -31,10 +44,23 @@ export interface Position {
   readonly number: number;
 }
 
+/** Asks for the best matches first. It takes the place of the request's `filter` and `after`. */
+export interface Ranking {
+  /** What every hit satisfies. */
+  readonly within: Filter;
+  /** A hit ranks by how many of these it holds, and how rare they are. */
+  readonly terms: ReadonlyArray<TextFilter>;
+  /** Whether mail that holds none of the terms is left out, or comes last. */
+  readonly needsTerm: boolean;
+  /** How many hits earlier pages held. */
+  readonly skip: number;
+}
+
 export interface SearchRequest extends Search {
   readonly limit: number;
   /** Only what comes after this place. */
   readonly after?: Position | undefined;
+  readonly ranking?: Ranking | undefined;
   readonly countAll?: boolean | undefined;
   /**
    * For choosing mail to change: every stored copy is listed, not one for each mail, and mail on which a term
@@ -49,4 +75,8 @@ export interface SearchPage {
   /** All matches, whatever `after` says. Only when `countAll` was set. */
   readonly total: number | undefined;
   readonly coverage: Coverage;
+  /** By a message's number, the attachment that holds what was searched for. */
+  readonly matchedFiles?: ReadonlyMap<number, string>;
+  /** The bridge heeded `ranking` and the optional members of the filter. */
+  readonly extended?: true;
 }

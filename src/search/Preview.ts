@@ -1,30 +1,27 @@
-/** One short line of a message's text, around the first match. */
+/** Makes every preview: one short line of a text, from the passage that holds most of what was searched for. */
 import type { Filter } from "../domain/Search.ts";
-import { leavesOf } from "./Match.ts";
-import { matchesFolded, type Term, termOf } from "./Term.ts";
-import { fold, foldLetters } from "./Words.ts";
+import { termsSoughtIn } from "./Match.ts";
+import { type Locator, locatorOf } from "./Occurrences.ts";
+import type { Term } from "./Term.ts";
+import { foldLetters } from "./Words.ts";
 
 const LENGTH = 160;
 const LEAD = 40;
 /** Text is folded a piece at a time, so that a match near the top costs little however long the message is. */
 const PIECE = 2_000;
+const PLACES_IN_A_PIECE = 4;
+/** Once there is a match, a better one is looked for only this far. */
+const COMPARED = 20_000;
+/** The sender's own words go before a quoted passage that holds no more. */
+const QUOTED_COSTS = 0.5;
 
-/** The terms that a preview should show: those that may match the body and are not negated. */
-export const previewTerms = (filter: Filter | undefined): ReadonlyArray<Term> =>
-  (filter === undefined ? [] : leavesOf(filter)).flatMap(({ leaf, negated }) =>
-    leaf._tag === "Text" && !negated && (leaf.field === "any" || leaf.field === "body") ? [termOf(leaf)] : [],
-  );
-
-/** Where the term's first word starts in a folded text. */
-const findIn = (folded: string, term: Term): number | undefined => {
-  const [root] = term.roots;
-  if (root === undefined || root === "" || !term.roots.every((other) => folded.includes(other))) return undefined;
-  for (let at = folded.indexOf(root); at >= 0; at = folded.indexOf(root, at + 1)) {
-    if (/^[a-z0-9]{2}/.test(folded.charAt(at - 1) + root)) continue;
-    if (matchesFolded(term, "words", fold(folded.slice(at, at + term.fragment.length + 16)))) return at;
-  }
-  return undefined;
-};
+export interface Passage {
+  readonly line: string;
+  /** How many of the terms it holds, less a little if it is quoted. 0 for the start of a text that holds none. */
+  readonly worth: number;
+  /** True when more of the same text would not change it. */
+  readonly isFinal: boolean;
+}
 
 /** Folding can change a text's length, so a place in the folded text is traced back. */
 const placeBeforeFolding = (text: string, place: number): number => {
@@ -37,19 +34,20 @@ const placeBeforeFolding = (text: string, place: number): number => {
   return low;
 };
 
-export const firstMatch = (text: string, terms: ReadonlyArray<Term>): number | undefined => {
-  for (let start = 0; terms.length > 0 && start < text.length; start += PIECE) {
-    const piece = text.slice(start, start + PIECE + LENGTH);
-    const folded = foldLetters(piece);
-    const place = Math.min(...terms.map((term) => findIn(folded, term) ?? Infinity));
-    if (place < Infinity) return start + (folded.length === piece.length ? place : placeBeforeFolding(piece, place));
+const bestIn = (folded: string, locators: ReadonlyArray<Locator>) => {
+  const placesByTerm = locators.map((locate) => locate(folded, PLACES_IN_A_PIECE));
+  let best = { place: 0, worth: 0 };
+  for (const place of placesByTerm.flat().toSorted((a, b) => a - b)) {
+    const held = placesByTerm.filter((places) => places.some((at) => at >= place && at < place + LENGTH - LEAD));
+    const worth = held.length - (folded[folded.lastIndexOf("\n", place) + 1] === ">" ? QUOTED_COSTS : 0);
+    if (worth > best.worth) best = { place, worth };
   }
-  return undefined;
+  return best;
 };
 
 const oneLine = (text: string): string => text.replace(/[\s\p{Cc}]+/gu, " ");
 
-export const previewAt = (text: string, at = 0): string => {
+const lineAt = (text: string, at: number): string => {
   const before = oneLine(
     text
       .slice(0, at)
@@ -64,6 +62,30 @@ export const previewAt = (text: string, at = 0): string => {
   return (isCut ? `${line.slice(0, LENGTH - 1).trimEnd()}…` : line).replace(/\p{Cs}/gu, "");
 };
 
+/** Prepares the terms once, for any number of texts. */
+export const passageFinder = (terms: ReadonlyArray<Term>) => {
+  const locators = terms.map(locatorOf);
+  return (text: string): Passage => {
+    let best = { at: 0, worth: 0 };
+    let start = 0;
+    const isSettled = () => best.worth === locators.length || (best.worth > 0 && start >= COMPARED);
+    for (; start < text.length && !isSettled(); start += PIECE) {
+      const piece = text.slice(start, start + PIECE + LENGTH);
+      const folded = foldLetters(piece);
+      const { place: found, worth } = bestIn(folded, locators);
+      if (worth <= best.worth) continue;
+      best = { at: start + (folded.length === piece.length ? found : placeBeforeFolding(piece, found)), worth };
+    }
+    return {
+      line: lineAt(text, best.at),
+      worth: best.worth,
+      isFinal: isSettled() && best.at + 2 * LENGTH < text.length,
+    };
+  };
+};
+
+export type PassageFinder = ReturnType<typeof passageFinder>;
+
 /** The start of the text when nothing of the filter is in it. */
 export const previewOf = (text: string, filter?: Filter): string =>
-  previewAt(text, firstMatch(text, previewTerms(filter)));
+  passageFinder(termsSoughtIn(filter, "body"))(text).line;

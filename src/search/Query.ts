@@ -1,15 +1,14 @@
 /** Turns a query and the arguments beside it into a `Search`: parsed once, with its names resolved. */
 import * as Clock from "effect/Clock";
 import * as Effect from "effect/Effect";
-import { addressKey, parseAddressList } from "../domain/Address.ts";
 import { InvalidInput, type NameError } from "../domain/Errors.ts";
 import { Limits } from "../domain/Limits.ts";
 import type { Account, Directory, Mailbox } from "../domain/Mail.ts";
-import { mailboxesOf, nameKey, resolveAccount, resolveMailboxes } from "../domain/Names.ts";
-import type { Filter, Search, TextField } from "../domain/Search.ts";
-import { isAmbiguousDate, readAge, readDate, readSize } from "./Quantities.ts";
+import { mailboxesOf, nameKey, ownAddresses, resolveAccount, resolveMailboxes } from "../domain/Names.ts";
+import type { Filter, Search, TextFilter } from "../domain/Search.ts";
+import { type Circumstances, operatorFilter, refusalOf, textFilter } from "./Operators.ts";
 import { type Clause, parse, type Syntax } from "./Syntax.ts";
-import { type Operator, OPERATORS, type Value } from "./Tokens.ts";
+import { OPERATORS } from "./Tokens.ts";
 
 export interface QueryInput {
   readonly query: string;
@@ -23,13 +22,14 @@ export interface QueryInput {
 export interface CompiledSearch extends Search {
   /** The Trash and Junk mailboxes that were not searched because nothing named them. */
   readonly leftOut: ReadonlyArray<Mailbox>;
+  /** What was dropped or taken as text though it may be a typing error. */
+  readonly doubts: ReadonlyArray<string>;
 }
 
-interface Names {
+interface Names extends Circumstances {
   readonly directory: Directory;
   /** The accounts in which `in:` looks. */
   readonly accounts: ReadonlyArray<Account>;
-  readonly nowMillis: number;
   /** Collects the mailboxes that the query asks for. */
   readonly named: Set<Mailbox>;
 }
@@ -38,69 +38,7 @@ type Compiled = Effect.Effect<Filter, InvalidInput | NameError>;
 
 const EVERYTHING: Filter = { _tag: "And", filters: [] };
 
-const EXAMPLES: Readonly<Record<Operator, string>> = {
-  from: "a name or address, as in from:ann@example.com",
-  to: "a name or address, as in to:ann@example.com",
-  cc: "a name or address, as in cc:ann@example.com",
-  subject: 'some text, as in subject:"annual budget"',
-  body: "some text, as in body:invoice",
-  filename: "part of a file name, as in filename:pdf",
-  account: "an account's name or address",
-  in: "a mailbox, or anywhere",
-  is: "unread, read or flagged",
-  has: "attachment",
-  after: "a date, as in after:2026-03-01",
-  before: "a date, as in before:2026-03-01",
-  newer_than: "a number with h, d, w, m or y, as in newer_than:7d",
-  older_than: "a number with h, d, w, m or y, as in older_than:2y",
-  larger: "a size, as in larger:5M",
-};
-
 const invalid = (message: string) => Effect.fail(new InvalidInput({ message }));
-
-const badValue = (operator: Operator, text: string) =>
-  (operator === "after" || operator === "before") && isAmbiguousDate(text)
-    ? invalid(`The date in ${operator}:${text} is ambiguous. Put the year first, as in ${operator}:2026-03-01.`)
-    : invalid(`${operator}: takes ${EXAMPLES[operator]}, but has ${text === "" ? "no value" : `"${text}"`}.`);
-
-const textFilter = (field: TextField, { text, prefix }: Value): Filter => ({ _tag: "Text", field, text, prefix });
-
-const personFilter = (field: "from" | "to" | "cc", value: Value): Filter => {
-  const mayBeWhole = !value.prefix && value.text.includes("@");
-  const people = mayBeWhole ? parseAddressList(value.text.replace(/[,;.。]$/, "")) : undefined;
-  const filters = people?.map(({ address }): Filter => ({ _tag: "Address", field, address: addressKey(address) }));
-  return filters !== undefined && filters.length > 1
-    ? { _tag: "Or", filters }
-    : (filters?.[0] ?? textFilter(field, value));
-};
-
-/** Undefined for a value that the operator does not take. */
-const plainFilter = (operator: Exclude<Operator, "account" | "in">, value: Value, now: number): Filter | undefined => {
-  const word = value.text.toLowerCase();
-  switch (operator) {
-    case "from":
-    case "to":
-    case "cc":
-      return personFilter(operator, value);
-    case "subject":
-    case "body":
-    case "filename":
-      return textFilter(operator, value);
-    case "is":
-      return word === "unread" || word === "read" || word === "flagged" ? { _tag: "Is", state: word } : undefined;
-    case "has":
-      return word === "attachment" || word === "attachments" ? { _tag: "HasAttachment" } : undefined;
-    case "larger": {
-      const bytes = readSize(word);
-      return bytes === undefined ? undefined : { _tag: "Larger", bytes };
-    }
-    default: {
-      const seconds = operator === "after" || operator === "before" ? readDate(word) : readAge(word, now);
-      const _tag = operator === "after" || operator === "newer_than" ? "After" : "Before";
-      return seconds === undefined ? undefined : { _tag, seconds };
-    }
-  }
-};
 
 const isAnywhere = ({ operator, value }: Clause) => operator === "in" && nameKey(value?.text ?? "") === "anywhere";
 
@@ -108,7 +46,7 @@ const compileClause = (clause: Clause, names: Names, negated: boolean): Compiled
   const { operator, value } = clause;
   const { directory } = names;
   if (operator === undefined) return Effect.succeed(value?.text ? textFilter("any", value) : EVERYTHING);
-  if (value === undefined || value.text === "") return badValue(operator, "");
+  if (value === undefined || value.text === "") return invalid(refusalOf(operator, value));
   if (operator === "account") {
     return Effect.map(resolveAccount(directory.accounts, value.text), (account) => ({
       _tag: "In",
@@ -124,8 +62,8 @@ const compileClause = (clause: Clause, names: Names, negated: boolean): Compiled
       return isAnywhere(clause) ? EVERYTHING : { _tag: "In", mailboxes };
     });
   }
-  const filter = plainFilter(operator, value, names.nowMillis);
-  return filter === undefined ? badValue(operator, value.text) : Effect.succeed(filter);
+  const filter = operatorFilter(operator, value, names);
+  return filter === undefined ? invalid(refusalOf(operator, value)) : Effect.succeed(filter);
 };
 
 const anyOf = (filters: ReadonlyArray<Filter>): Filter =>
@@ -133,8 +71,24 @@ const anyOf = (filters: ReadonlyArray<Filter>): Filter =>
     ? { _tag: "In", mailboxes: [...new Set(filters.flatMap((filter) => filter.mailboxes))] }
     : { _tag: "Or", filters };
 
+const isDigits = (filter: Filter): filter is TextFilter =>
+  filter._tag === "Text" &&
+  filter.field === "any" &&
+  !filter.wholeWords &&
+  !filter.inAttachments &&
+  /^\+?\d{2,8}$/.test(filter.text);
+
+/** `138 0013 8000` is three terms, or else one number. */
+const orOneNumber = (filters: ReadonlyArray<Filter>): ReadonlyArray<Filter> => {
+  const groups = filters.filter(isDigits);
+  const [first] = groups;
+  if (first === undefined || groups.length < 2 || groups.length < filters.length) return filters;
+  const whole: Filter = { ...first, text: groups.map(({ text }) => text).join(" ") };
+  return [{ _tag: "Or", filters: [{ _tag: "And", filters }, whole] }];
+};
+
 const allOf = (given: ReadonlyArray<Filter>): Filter => {
-  const filters = given.filter((filter) => filter !== EVERYTHING);
+  const filters = orOneNumber(given.filter((filter) => filter !== EVERYTHING));
   return filters.length > 1 ? { _tag: "And", filters } : (filters[0] ?? EVERYTHING);
 };
 
@@ -148,7 +102,10 @@ const compile = (syntax: Syntax, names: Names, negated: boolean): Compiled => {
   return Effect.map(parts, syntax._tag === "And" ? allOf : anyOf);
 };
 
-const parseQuery = (query: string, strict: boolean): Effect.Effect<Syntax, InvalidInput> => {
+const parseQuery = (
+  query: string,
+  strict: boolean,
+): Effect.Effect<{ syntax: Syntax; doubts: ReadonlyArray<string> }, InvalidInput> => {
   if (query.length > Limits.queryCharacters) {
     return invalid(`The query has ${query.length} characters; the limit is ${Limits.queryCharacters}.`);
   }
@@ -160,7 +117,7 @@ const parseQuery = (query: string, strict: boolean): Effect.Effect<Syntax, Inval
         `This query may select other mail than was meant: ${doubts[0]}. Put text in quotes to search for it as it ` +
           `is. The operators are ${OPERATORS.map((name) => `${name}:`).join(" ")}`,
       )
-    : Effect.succeed(syntax);
+    : Effect.succeed({ syntax, doubts });
 };
 
 const accountNamedBy = (part: Syntax): string | undefined =>
@@ -171,7 +128,7 @@ export const compileSearch = Effect.fnUntraced(function* (
   directory: Directory,
 ): Effect.fn.Return<CompiledSearch, InvalidInput | NameError> {
   const strict = input.strict === true;
-  const syntax = yield* parseQuery(input.query, strict);
+  const { syntax, doubts } = yield* parseQuery(input.query, strict);
   const parts = syntax._tag === "And" ? syntax.parts : [syntax];
   // Clients send an empty string for an argument that they mean to leave out.
   const isGiven = (name: string | undefined): name is string => name !== undefined && (strict || name.trim() !== "");
@@ -182,6 +139,7 @@ export const compileSearch = Effect.fnUntraced(function* (
   const names: Names = {
     directory,
     accounts: chosen.length > 0 ? [...new Set(chosen)] : directory.accounts,
+    ownAddresses: ownAddresses(directory),
     nowMillis: yield* Clock.currentTimeMillis,
     named: new Set(),
   };
@@ -207,5 +165,6 @@ export const compileSearch = Effect.fnUntraced(function* (
     filter: allOf(filters),
     scope: reachable.filter((mailbox) => !isLeftOut(mailbox)),
     leftOut: reachable.filter(isLeftOut),
+    doubts,
   };
 });

@@ -1,22 +1,19 @@
-/** Previews from the messages' own files, so that they leave out hidden text as reading does. */
-import type { Filter } from "../domain/Search.ts";
+/** Previews from a message's own bytes, so that they leave out hidden text as reading does. */
 import { readText } from "../mime/Message.ts";
 import type { MessageSource } from "../mime/MessageSource.ts";
-import { firstMatch, previewAt, previewTerms } from "./Preview.ts";
+import type { Passage, PassageFinder } from "./Preview.ts";
 
-/** Most matches are near the top, so more of a text is read only while its start has none. */
-const READS = [1_200, 20_000, 1_000_000];
-/** A match needs this much text after it to fill a preview. */
-const MARGIN = 200;
+/** Most matches are near the top, so more of a text is read only while its start does not settle the preview. */
+const READS = [1_200, 21_000];
+const LONGEST_READ = 1_000_000;
+/** A text is cut between characters, so one that was cut can be a little shorter than was asked for. */
+const MARGIN = 100;
 
-export const previewOfSource = async (source: MessageSource, filter: Filter | undefined): Promise<string> => {
-  const terms = previewTerms(filter);
-  let text = "";
+export const passageInSource = async (source: MessageSource, find: PassageFinder): Promise<Passage> => {
   for (const most of READS) {
-    text = await readText(source, most);
-    const match = firstMatch(text, terms);
-    const isWhole = text.length < most - MARGIN;
-    if (isWhole || terms.length === 0 || (match !== undefined && match < most - MARGIN)) return previewAt(text, match);
+    const text = await readText(source, most);
+    const passage = find(text);
+    if (passage.isFinal || text.length < most - MARGIN) return passage;
   }
-  return previewAt(text, firstMatch(text, terms));
+  return find(await readText(source, LONGEST_READ));
 };

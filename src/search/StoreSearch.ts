@@ -1,32 +1,35 @@
 /** Search over Mail's store: headers from its database, words from the index, and previews from its files. */
 import * as Context from "effect/Context";
 import * as Effect from "effect/Effect";
+import * as Latch from "effect/Latch";
 import * as Layer from "effect/Layer";
 import { join } from "node:path";
 import { InvalidInput } from "../domain/Errors.ts";
 import type { Mailbox, Message } from "../domain/Mail.ts";
-import type { Filter, Search, SearchPage, SearchRequest } from "../domain/Search.ts";
+import type { Filter, Position, Search, SearchPage, SearchRequest } from "../domain/Search.ts";
 import { Settings } from "../domain/Settings.ts";
 import type { IndexStatus } from "../domain/Status.ts";
 import { libraryStateFolder } from "../platform/PrivateFiles.ts";
 import { whyNoFullText } from "../platform/Sqlite.ts";
-import { emlxSource } from "../store/Emlx.ts";
 import { describeDefect, MailStore, type StoreUnavailable } from "../store/MailStore.ts";
-import { fileOf } from "../store/MessageRows.ts";
-import { messages as countOf } from "./engine/Coverage.ts";
+import { counted } from "./engine/Coverage.ts";
 import {
   countIndexed,
-  type Loaded,
-  makeLoader,
+  lackingMessages,
   type Matching,
   matchingRows,
+  needsIndex,
   type Reach,
   searchPage,
 } from "./engine/Engine.ts";
-import { summaryOf } from "./index/Summaries.ts";
+import { type Loaded, makeLoader } from "./engine/Loader.ts";
+import type { BodyPlace } from "./index/BodyStems.ts";
+import { keepFetched } from "./index/FetchedMail.ts";
 import { idleFor, makeUpkeep, type WithLoaded } from "./index/IndexScheduler.ts";
-import { asksForBody, fieldsNeeded } from "./Match.ts";
-import { previewOf } from "./Preview.ts";
+import { rowTextOf } from "./index/RowText.ts";
+import { usedOf } from "./Match.ts";
+import { soughtBy } from "./relevance/RankingTerms.ts";
+import { previewsOf } from "./StorePreviews.ts";
 
 type SearchError = StoreUnavailable | InvalidInput;
 
@@ -45,12 +48,22 @@ export interface StoreSearchShape {
     messages: ReadonlyArray<Message>,
     filter?: Filter,
   ) => Effect.Effect<ReadonlyArray<string>, StoreUnavailable>;
+  /** The newest mail, after a place, whose text neither Mail has stored nor `keepFetched` was given. */
+  readonly lacking: (
+    mailboxes: ReadonlyArray<Mailbox>,
+    limit: number,
+    after?: Position,
+  ) => Effect.Effect<ReadonlyArray<Message>, StoreUnavailable>;
+  /** Makes a whole message from its account's server searchable, for as long as Mail lists it. A failure is logged. */
+  readonly keepFetched: (message: Message, bytes: Uint8Array) => Effect.Effect<void>;
   /** Counts only these mailboxes. */
   readonly status: (mailboxes: ReadonlyArray<Mailbox>) => Effect.Effect<IndexStatus>;
   /** Brings the index up to date and waits for that. A failure to write shows in the status that it gives. */
   readonly build: (options: BuildOptions) => Effect.Effect<IndexStatus, StoreUnavailable>;
   /** Starts loading and indexing in the background, as the first search also does. Neither keeps a process alive. */
   readonly start: Effect.Effect<void>;
+  /** Waits until that has happened. */
+  readonly started: Effect.Effect<void>;
 }
 
 export class StoreSearch extends Context.Service<StoreSearch, StoreSearchShape>()(
@@ -58,46 +71,52 @@ export class StoreSearch extends Context.Service<StoreSearch, StoreSearchShape>(
 ) {}
 
 const TURNED_OFF = "The search index is turned off by APPLE_MAIL_MCP_INDEX.";
+const BODIES_ONLY = "APPLE_MAIL_MCP_INDEX=bodies leaves attachments out of it.";
 /** Long enough for a client's opening requests to be answered first. */
 const START_AFTER_MILLIS = 150;
 const PROGRESS_MILLIS = 250;
 
-// Both bring in the MIME libraries, which start-up can do without.
-const loadBodyReader = Effect.promise(async () => (await import("./index/BodyStems.ts")).makeBodyReader());
-const loadFilePreview = Effect.promise(async () => (await import("./SourcePreview.ts")).previewOfSource);
+// It brings in the MIME libraries, which start-up can do without.
+const loadBodyReader = Effect.promise(async () =>
+  (await import("./index/BodyStems.ts")).makeBodyReader((await import("../mime/Message.ts")).readTextStart),
+);
+
+const refusalOf = (filter: Filter, { usesBodies, usesFiles, cause }: Reach): InvalidInput | undefined => {
+  if (usesFiles) return undefined;
+  const operator = usedOf(filter, usesBodies ? ["attachment:"] : ["body:", "attachment:", "is:bulk"]);
+  const message = `${operator} needs the search index. ${usesBodies ? BODIES_ONLY : cause}`;
+  return operator === undefined ? undefined : new InvalidInput({ message });
+};
 
 const make = Effect.gen(function* () {
   const settings = yield* Settings;
   const store = yield* MailStore;
   const scope = yield* Effect.scope;
-  const loader = makeLoader(() => join(libraryStateFolder(settings), "index"));
+  const indexFolder = () => join(libraryStateFolder(settings), "index");
+  const loader = makeLoader(indexFolder, settings.index);
   yield* Effect.addFinalizer(() => Effect.sync(loader.close));
   const withLoaded: WithLoaded = (use) => store.read((view) => loader.using(view, use));
-  const upkeep = makeUpkeep(withLoaded);
-  const [bodyReader, filePreview] = [yield* Effect.cached(loadBodyReader), yield* Effect.cached(loadFilePreview)];
+  const withFiles = settings.indexAttachments !== false;
+  const upkeep = makeUpkeep(withLoaded, withFiles);
+  const bodyReader = yield* Effect.cached(loadBodyReader);
 
   const reachOf = ({ bodies }: Loaded): Reach => {
-    if (!settings.index) return { usesBodies: false, cause: TURNED_OFF };
-    if (whyNoFullText() !== undefined) return { usesBodies: false, cause: whyNoFullText() };
+    const hindrance = settings.index ? whyNoFullText() : TURNED_OFF;
+    if (hindrance !== undefined) return { usesBodies: false, usesFiles: false, cause: hindrance };
     bodies.catchUp();
     const cause = upkeep.failure() ?? bodies.fault;
-    return { usesBodies: bodies.hasIndex || cause === undefined, cause };
+    const usesBodies = bodies.hasIndex || cause === undefined;
+    return { usesBodies, usesFiles: usesBodies && withFiles, cause };
   };
 
   /** A little at a time, so that requests are answered in between. */
   const loadHeaders = Effect.gen(function* () {
-    for (const field of ["subject", "sender", "to", "cc", "filenames"] as const) {
-      while (!(yield* withLoaded(({ catalog }) => catalog.loadSome(field)))) yield* idleFor(0);
-      yield* withLoaded(({ catalog }) => catalog.column(field));
-      yield* idleFor(0);
-    }
-    yield* filePreview;
+    while (!(yield* withLoaded(({ catalog }) => catalog.loadSome()))) yield* idleFor(0);
   });
 
-  let isStarted = false;
+  const hasStarted = yield* Latch.make();
   const start = Effect.suspend(() => {
-    if (isStarted || !settings.store) return Effect.void;
-    isStarted = true;
+    if (!settings.store || !hasStarted.openUnsafe()) return Effect.void;
     // Whatever keeps the headers from loading is reported by the first search, which loads them itself.
     const work = [Effect.ignore(loadHeaders), ...(settings.index ? [upkeep.inBackground] : [])];
     return idleFor(START_AFTER_MILLIS).pipe(
@@ -108,26 +127,28 @@ const make = Effect.gen(function* () {
     );
   });
 
-  const readNewBodies = Effect.gen(function* () {
-    const { bodies, rows } = yield* withLoaded((loaded) => ({
+  /** Reads bodies here, so that they are found before the indexer has come to them. */
+  const readBodies = Effect.fnUntraced(function* (
+    choose: (loaded: Loaded) => ReadonlyArray<BodyPlace & { number: number }>,
+  ) {
+    const { bodies, places } = yield* withLoaded((loaded) => ({
       bodies: loaded.bodies,
-      rows: reachOf(loaded).usesBodies ? loaded.bodies.toRead(loaded.view) : [],
+      places: reachOf(loaded).usesBodies ? choose(loaded) : [],
     }));
-    for (const { number, ...place } of rows) {
+    for (const place of places) {
       const read = yield* bodyReader;
-      bodies.keep(number, yield* Effect.promise(() => read(place)));
+      bodies.keep(place.number, yield* Effect.promise(() => read(place)));
     }
   });
 
   const answerOnce = Effect.fnUntraced(function* <A>(filter: Filter, use: (loaded: Loaded, reach: Reach) => A) {
-    const needsBodies = fieldsNeeded(filter).has("body");
-    if (needsBodies) yield* readNewBodies;
+    const isNeeded = needsIndex(filter);
+    if (isNeeded) yield* readBodies(({ view, bodies }) => bodies.toRead(view));
     return yield* Effect.flatten(
       withLoaded((loaded): Effect.Effect<A, InvalidInput> => {
-        const reach = needsBodies ? reachOf(loaded) : { usesBodies: false, cause: undefined };
-        return reach.usesBodies || !asksForBody(filter)
-          ? Effect.succeed(use(loaded, reach))
-          : Effect.fail(new InvalidInput({ message: `body: needs the search index. ${reach.cause}` }));
+        const reach = isNeeded ? reachOf(loaded) : { usesBodies: false, usesFiles: false, cause: undefined };
+        const refusal = refusalOf(filter, reach);
+        return refusal === undefined ? Effect.succeed(use(loaded, reach)) : Effect.fail(refusal);
       }),
     );
   });
@@ -142,35 +163,48 @@ const make = Effect.gen(function* () {
 
   const previews = Effect.fnUntraced(function* (messages: ReadonlyArray<Message>, filter?: Filter) {
     if (messages.length === 0) return [];
-    const previewOfSource = yield* filePreview;
-    const places = yield* store.read((view) =>
-      messages.map(({ number }) => {
-        const file = fileOf(view, number);
-        return { file, summary: file === undefined ? summaryOf(view.index, number) : "" };
-      }),
-    );
-    return yield* Effect.promise(async () => {
-      const lines: Array<string> = [];
-      for (const { file, summary } of places) {
-        // A file that Mail has just moved has no preview; opening the message says why.
-        lines.push(file ? await previewOfSource(emlxSource(file), filter).catch(() => "") : previewOf(summary, filter));
-      }
-      return lines;
+    const pending = yield* withLoaded((loaded) => {
+      const { usesBodies, usesFiles } = reachOf(loaded);
+      const numbers = messages.map(({ number }) => number);
+      return previewsOf(loaded, usesBodies ? loaded.bodies.lookup(usesFiles) : undefined, numbers, filter);
     });
+    return yield* Effect.forEach(pending, (line) =>
+      typeof line === "string" ? Effect.succeed(line) : Effect.promise(line),
+    );
   });
+
+  const keep = Effect.fnUntraced(
+    function* ({ number }: Message, bytes: Uint8Array) {
+      if (!settings.index) return;
+      // Not through the loader, which would take a full disk for a reason to load everything again.
+      yield* store.read(({ index }) => keepFetched(indexFolder(), index, number, bytes));
+      yield* readBodies(({ view, bodies }) => [
+        { number, file: bodies.fileOf(view, number), row: rowTextOf(view.index, number) },
+      ]);
+      yield* upkeep.sweepSoon;
+    },
+    Effect.catch(({ message }) => Effect.logWarning(`A fetched message could not be kept for search. ${message}`)),
+  );
 
   const statusOf = (mailboxes: ReadonlyArray<Mailbox> | undefined): Effect.Effect<IndexStatus, StoreUnavailable> =>
     settings.index
       ? withLoaded((loaded): IndexStatus => {
           const { cause } = reachOf(loaded);
-          const { whole, lacking, waiting } = countIndexed(loaded, mailboxes ?? loaded.view.directory.mailboxes);
+          const { whole, lacking, waiting, waitingFiles } = countIndexed(
+            loaded,
+            mailboxes ?? loaded.view.directory.mailboxes,
+          );
+          const files = withFiles ? waitingFiles : 0;
+          const left = [waiting > 0 && counted(waiting, "message"), files > 0 && counted(files, "attachment")].filter(
+            Boolean,
+          );
           const notes = [
             cause,
-            waiting > 0 && `Still to be indexed: ${countOf(waiting)}.`,
-            lacking > 0 && `Mail has not stored the text of ${countOf(lacking)} on this Mac.`,
+            left.length > 0 && `Still to be indexed: ${left.join(" and ")}.`,
+            lacking > 0 && `Mail has not stored the text of ${counted(lacking, "message")} on this Mac.`,
           ];
           return {
-            state: cause !== undefined ? "unavailable" : waiting > 0 ? "building" : "ready",
+            state: cause !== undefined ? "unavailable" : left.length > 0 ? "building" : "ready",
             indexed: whole,
             total: whole + lacking + waiting,
             detail: notes.filter(Boolean).join(" ") || null,
@@ -188,10 +222,13 @@ const make = Effect.gen(function* () {
   });
 
   return StoreSearch.of({
-    search: (request) => answer(request.filter, (loaded, reach) => searchPage(loaded, reach, request)),
+    search: (request) => answer(soughtBy(request), (loaded, reach) => searchPage(loaded, reach, request)),
     matching: (search, candidates) =>
       answer(search.filter, (loaded, reach) => matchingRows(loaded, reach, search, candidates)),
     previews,
+    lacking: (mailboxes, limit, after) =>
+      withLoaded((loaded) => (reachOf(loaded).usesBodies ? lackingMessages(loaded, mailboxes, limit, after) : [])),
+    keepFetched: keep,
     status: (mailboxes) =>
       Effect.catch(statusOf(mailboxes), ({ state, message }) =>
         Effect.succeed<IndexStatus>({
@@ -212,6 +249,7 @@ const make = Effect.gen(function* () {
       ),
     build,
     start,
+    started: hasStarted.await,
   });
 });
 

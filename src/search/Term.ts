@@ -1,23 +1,25 @@
 /** What one text term of a query looks for, and in which fields. Every way of searching takes its rules from here. */
 import type { Address } from "../domain/Address.ts";
-import type { Filter, TextField } from "../domain/Search.ts";
+import type { TextField, TextFilter } from "../domain/Search.ts";
+import { spellingsOfNumbers } from "./JoinedNumbers.ts";
 import { ENDINGS, rootOf, stem } from "./Stem.ts";
 import { fold, splitWords, stemsOf } from "./Words.ts";
 
-type TextFilter = Extract<Filter, { _tag: "Text" }>;
-
 export type HeaderField = "subject" | "sender" | "to" | "cc" | "filenames";
 
-/** As any run of characters, as whole words by their stems, or in either way. */
-export type Manner = "fragment" | "words" | "either";
+/** As any run of characters, as whole words by their stems, in either way, or as whole words as they are spelled. */
+export type Manner = "fragment" | "words" | "either" | "spelled";
 
-export const LOOKS_IN: Readonly<Record<TextField, ReadonlyArray<readonly [HeaderField | "body", Manner]>>> = {
+type Places = ReadonlyArray<readonly [HeaderField | "body" | "files", Manner]>;
+
+const LOOKS_IN: Readonly<Record<TextField, Places>> = {
   any: [
     ["subject", "either"],
     ["sender", "fragment"],
     ["to", "words"],
     ["cc", "words"],
     ["filenames", "words"],
+    ["files", "words"],
     ["body", "words"],
   ],
   // No stems for people: from:williams must not select mail from William.
@@ -29,6 +31,12 @@ export const LOOKS_IN: Readonly<Record<TextField, ReadonlyArray<readonly [Header
   body: [["body", "words"]],
 };
 
+export const placesOf = ({ field, text, wholeWords, inAttachments }: TextFilter): Places => {
+  if (inAttachments) return [["files", "words"]];
+  if (!wholeWords || !/[\p{L}\p{N}]/u.test(text)) return LOOKS_IN[field];
+  return LOOKS_IN[field].map(([place, manner]) => [place, manner === "fragment" ? "spelled" : "words"]);
+};
+
 export interface Phrase {
   readonly stems: ReadonlyArray<string>;
   /** The last stem is only the beginning of one. */
@@ -37,9 +45,11 @@ export interface Phrase {
 
 export interface Term {
   readonly fragment: string;
+  /** Its words as `stemsOf` would list them, but not stemmed. */
+  readonly spelled: string;
   /** Any one of them is a match. None when the term has no letter or digit. */
   readonly phrases: ReadonlyArray<Phrase>;
-  /** Every folded text that matches, in either manner, holds all of these. */
+  /** Every folded text that matches, in any manner, holds all of these. */
   readonly roots: ReadonlyArray<string>;
 }
 
@@ -55,17 +65,27 @@ const shorterStems = (prefix: string): ReadonlyArray<string> => {
 
 const sharedStart = (a: string, b: string): string => (b.startsWith(a) ? a : sharedStart(a.slice(0, -1), b));
 
+const phrasesOf = (words: ReadonlyArray<string>, prefix: boolean): ReadonlyArray<Phrase> => {
+  const last = words.at(-1);
+  if (last === undefined) return [];
+  const leading = words.slice(0, -1).map(stem);
+  const endings = prefix ? [last, ...shorterStems(last)] : [stem(last)];
+  return endings.map((ending, index) => ({ stems: [...leading, ending], open: prefix && index === 0 }));
+};
+
+const rootsOf = (phrases: ReadonlyArray<Phrase>): ReadonlyArray<string> =>
+  (phrases[0]?.stems ?? []).map((_, at) => phrases.map(({ stems }) => rootOf(stems[at] ?? "")).reduce(sharedStart));
+
 export const termOf = ({ text, prefix }: TextFilter): Term => {
   const fragment = fold(text).trim();
   const words = splitWords(fragment);
-  const last = words.at(-1);
-  if (last === undefined) return { fragment, phrases: [], roots: [fragment] };
-  const leading = words.slice(0, -1).map(stem);
-  const endings = prefix ? [last, ...shorterStems(last)] : [stem(last)];
+  const spellings = spellingsOfNumbers(fragment);
+  const roots = words.length === 0 ? [fragment] : rootsOf(phrasesOf(words, prefix));
   return {
     fragment,
-    phrases: endings.map((ending, index) => ({ stems: [...leading, ending], open: prefix && index === 0 })),
-    roots: [...leading.map(rootOf), endings.map(rootOf).reduce(sharedStart)].filter((root) => fragment.includes(root)),
+    spelled: ` ${words.join(" ")}${prefix ? "" : " "}`,
+    phrases: spellings.flatMap((spelling) => phrasesOf(splitWords(spelling), prefix)),
+    roots: roots.filter((root) => spellings.every((spelling) => spelling.includes(root))),
   };
 };
 
@@ -73,9 +93,15 @@ export const termOf = ({ text, prefix }: TextFilter): Term => {
 export const holdsWords = (term: Term, stems: string): boolean =>
   term.phrases.some((phrase) => stems.includes(` ${phrase.stems.join(" ")}${phrase.open ? "" : " "}`));
 
-export const matchesFolded = (term: Term, manner: Manner, folded: string): boolean =>
-  (manner !== "words" && term.fragment !== "" && folded.includes(term.fragment)) ||
-  (manner !== "fragment" && term.roots.every((root) => folded.includes(root)) && holdsWords(term, stemsOf(folded)));
+/** `text` is what `searchable` gives. */
+export const matchesText = (term: Term, manner: Manner, text: string): boolean => {
+  if ((manner === "fragment" || manner === "either") && term.fragment !== "" && text.includes(term.fragment))
+    return true;
+  if (manner === "fragment" || !term.roots.every((root) => text.includes(root))) return false;
+  return manner === "spelled"
+    ? ` ${splitWords(text).join(" ")} `.includes(term.spelled)
+    : holdsWords(term, stemsOf(text));
+};
 
 /** A person as text to search. */
 export const addressText = ({ name, address }: Address): string => `${name} <${address}>`;

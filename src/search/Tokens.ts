@@ -7,15 +7,18 @@ export const OPERATORS = [
   "subject",
   "body",
   "filename",
+  "attachment",
   "account",
   "in",
   "is",
+  "flag",
   "has",
   "after",
   "before",
   "newer_than",
   "older_than",
   "larger",
+  "smaller",
 ] as const;
 export type Operator = (typeof OPERATORS)[number];
 
@@ -48,7 +51,7 @@ const PAIRS = [
 ];
 const TOKEN = new RegExp(
   [
-    `(?<operator>${OPERATORS.join("|")}):`,
+    `(?<operator>${OPERATORS.join("|")}|label):`,
     String.raw`(?<sign>[()]|(?<![^\s(])[-−](?![-\s)]|$))`,
     String.raw`(?<quoted>${PAIRS.map((pair) => pair.source).join("|")})(?<star>\*?)`,
     String.raw`(?<word>[^\s()${QUOTES}]+)`,
@@ -84,7 +87,9 @@ export const tokenize = (query: string): Tokens => {
     .replace(/[\p{Cc}\p{Cs}]/gu, " ");
   for (const { groups = {} } of plain.matchAll(TOKEN)) {
     const { operator, sign, quoted, star, word } = groups;
-    const name = OPERATORS.find((known) => known === operator?.toLowerCase());
+    // Gmail's word for a mailbox.
+    const typed = operator?.toLowerCase().replace("label", "in");
+    const name = OPERATORS.find((known) => known === typed);
     const isOperand = tokens.at(-1)?.kind === "operator";
     if (name !== undefined) tokens.push({ kind: "operator", name });
     else if (sign !== undefined) tokens.push({ kind: sign === "(" || sign === ")" ? sign : "-" });

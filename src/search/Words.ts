@@ -1,4 +1,6 @@
 /** How text is compared: the one folding and the one splitting into words, for queries, headers and the index alike. */
+import { joinedNumbersIn } from "./JoinedNumbers.ts";
+import { toSimplified } from "./Simplified.ts";
 import { stem } from "./Stem.ts";
 
 const NOT_ASCII = /[^\0-\x7f]+/g;
@@ -19,39 +21,52 @@ const PLAIN: Readonly<Record<string, string>> = {
 const HAS_PLAIN = new RegExp(`[${Object.keys(PLAIN).join("")}]`, "g");
 
 const foldRun = (run: string): string =>
-  run
-    .normalize("NFKD")
+  toSimplified(run.normalize("NFKD"))
     .replace(IGNORED, "")
     .toLowerCase()
     .replace(HAS_PLAIN, (letter) => PLAIN[letter] ?? letter)
     .normalize("NFC");
 
-/** Without case, accents, full-width forms or invisible characters. */
+/**
+ * Without case, accents, full-width forms or invisible characters, and in Simplified Chinese. This is for finding
+ * only: it makes one of names and addresses that belong to different people.
+ */
 export const foldLetters = (text: string): string => text.replace(NOT_ASCII, foldRun).toLowerCase();
 
 /** The form in which fragments are compared: folded, with one space for any run of white space. */
 export const fold = (text: string): string => foldLetters(text).replace(/\s{2,}|[^\S ]/g, " ");
 
-const CJK = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}ー`;
-const ALONE = String.raw`${CJK}\p{Emoji_Presentation}`;
+export const CJK = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Bopomofo}\p{sc=Yi}ー`;
+/** The other scripts that put no spaces between words. */
+export const UNSPACED = "Thai Lao Khmer Myanmar Tibetan Javanese Balinese Buginese Tai_Le Tai_Tham Tai_Viet New_Tai_Lue"
+  .split(" ")
+  .map((script) => String.raw`\p{sc=${script}}`)
+  .join("");
+const ALONE = String.raw`${CJK}${UNSPACED}\p{Emoji_Presentation}`;
 const WORD_BY_ITSELF = new RegExp(`[${ALONE}]`, "gu");
 const SEPARATOR = new RegExp(String.raw`[^\0-\x7f\p{L}\p{N}\p{M}${ALONE}]`, "gu");
 const PUNCTUATION_IN_CJK = new RegExp(String.raw`([${CJK}])\s?[\p{P}\p{Sm}][\p{P}\p{Sm}\s]*(?=[${CJK}])`, "gu");
 /** Stands for punctuation, so that 发票 is not found in 出发，票价. Folding never leaves this letter in a text. */
 const PAUSE = "ß";
 
+/** A folded text, followed by its grouped numbers in one piece. */
+export const withJoinedNumbers = (folded: string): string => [folded, ...joinedNumbersIn(folded)].join(` ${PAUSE} `);
+
+/** The form of a text that terms are matched against. */
+export const searchable = (text: string): string => withJoinedNumbers(fold(text));
+
 /**
- * A folded text in which words are runs of a to z, digits and anything beyond ASCII. Chinese and Japanese have no
- * spaces to go by, so each CJK character is a word.
+ * A folded text in which a word is a run of digits, or of a to z and anything beyond ASCII. Chinese, Thai and their
+ * like have no spaces to go by, so each of their characters is a word.
  */
 export const spaced = (folded: string): string => {
   if (Buffer.byteLength(folded) === folded.length) return folded;
-  if (!/[\u1100-\u11ff\u2300-\uffff]/.test(folded)) return folded.replace(SEPARATOR, " ");
+  if (!/[\u0e00-\u1bff\u2300-\uffff]/.test(folded)) return folded.replace(SEPARATOR, " ");
   return folded.replace(PUNCTUATION_IN_CJK, `$1${PAUSE}`).replace(SEPARATOR, " ").replace(WORD_BY_ITSELF, " $& ");
 };
 
 export const splitWords = (folded: string): ReadonlyArray<string> =>
-  spaced(folded).match(/[a-z0-9\x80-\uffff]+/g) ?? [];
+  spaced(folded).match(/[a-z\x80-\uffff]+|\d+/g) ?? [];
 
 /** The stems of a folded text, with a space on both sides of each, so that a phrase is a substring. */
 export const stemsOf = (folded: string): string => ` ${splitWords(folded).map(stem).join(" ")} `;

@@ -114,3 +114,10 @@ export const emlxSource = (path: string): MessageSource => ({
     );
   },
 });
+
+/** Tells without parsing the message. A part may lie inside another that Mail has detached. */
+export const hasPartOnDisk = (path: string, part: string): boolean => {
+  const { partial, detached } = emlxSource(path);
+  const steps = part.split(".");
+  return !partial || steps.some((_, at) => detached(steps.slice(0, at + 1).join(".")) !== undefined);
+};

@@ -14,6 +14,9 @@ export interface Placed {
 /** SQL for a number that the copies of one mail share, over `messages m`. Mail without a Message-ID has no copies. */
 export const MAIL_KEY = "CASE WHEN m.message_id = 0 THEN -m.ROWID ELSE m.global_message_id END";
 
+/** SQL for a flag's colour: bits 39 to 41 of `flags`, out of reach of JavaScript's operators. `flag_color` is not it. */
+export const FLAG_COLOR = "((m.flags >> 39) & 7)";
+
 /** SQL for the live rows, as `m`, whose numbers are bound as one JSON array. The plus keeps a useless index out. */
 export const LISTED_ROWS = "json_each(?) j CROSS JOIN messages m ON m.ROWID = j.value AND +m.deleted = 0";
 
@@ -28,11 +31,10 @@ export const readMessages = ({ index }: StoreView, placed: ReadonlyArray<Placed>
   const headerId = index.has("message_global_data.message_id_header")
     ? "(SELECT message_id_header FROM message_global_data WHERE ROWID = m.global_message_id AND m.message_id != 0)"
     : "NULL";
-  // The colour is in bits 39 to 41 of `flags`, out of reach of JavaScript's operators. `flag_color` is not the colour.
   const rows = index
     .statement(
       `SELECT m.ROWID AS id, ${MAIL_KEY} AS mail, coalesce(m.subject_prefix, '') || coalesce(s.subject, '') AS subject,
-         m.date_received, m.read, m.flagged, (m.flags >> 39) & 7 AS color, a.address, a.comment, ${headerId} AS header,
+         m.date_received, m.read, m.flagged, ${FLAG_COLOR} AS color, a.address, a.comment, ${headerId} AS header,
          EXISTS (SELECT 1 FROM attachments WHERE message = m.ROWID) AS files
        FROM ${LISTED_ROWS} LEFT JOIN subjects s ON s.ROWID = m.subject LEFT JOIN addresses a ON a.ROWID = m.sender`,
     )

@@ -6,13 +6,15 @@ import * as ManagedRuntime from "effect/ManagedRuntime";
 import { join } from "node:path";
 import { onTestFinished } from "vitest";
 import type { SearchRequest } from "../../src/domain/Search.ts";
-import { Settings, type SettingsValues, withDefaults } from "../../src/domain/Settings.ts";
+import { type GivenSettings, Settings, type SettingsValues, withDefaults } from "../../src/domain/Settings.ts";
 import { libraryStateFolder } from "../../src/platform/PrivateFiles.ts";
 import { openDatabase } from "../../src/platform/Sqlite.ts";
+import { indexPath } from "../../src/search/index/IndexFile.ts";
 import { compileSearch, type QueryInput } from "../../src/search/Query.ts";
 import * as Search from "../../src/search/StoreSearch.ts";
-import { type AccountSpec, createLibrary, type Library } from "../../src/simulator/Library.ts";
+import { type AccountSpec, createLibrary, type Library, type NewMessage } from "../../src/simulator/Library.ts";
 import * as Store from "../../src/store/MailStore.ts";
+import { startInstance } from "../support/Instance.ts";
 import { temporaryFolder } from "../support/Temporary.ts";
 
 export const ACCOUNTS: ReadonlyArray<AccountSpec> = [
@@ -67,8 +69,8 @@ export const setUp = () => {
     library,
     settings,
     indexFolder,
-    indexFile: join(indexFolder, "words.sqlite"),
-    server: (changes: Partial<SettingsValues> = {}) => serverOn({ ...settings, ...changes }),
+    indexFile: indexPath(indexFolder),
+    server: (changes: GivenSettings = {}) => serverOn(withDefaults(home, { stateDir: settings.stateDir, ...changes })),
   };
 };
 
@@ -94,4 +96,22 @@ export const inIndex = (file: string, sql: string) => {
   } finally {
     database.close();
   }
+};
+
+/** The tools over a library that holds this mail, which arrived in this order and is indexed. */
+export const toolsOver = async (mail: ReadonlyArray<NewMessage>, given: GivenSettings = {}) => {
+  const { library, settings, server } = setUp();
+  const ids = library.transaction(() =>
+    mail.map(
+      (fields, at) =>
+        library.addMessage({ from: "bo@x.example", receivedAt: new Date(1.7e12 + at * 1e6), ...fields }).id,
+    ),
+  );
+  const build = () => server(given).build();
+  await build();
+  const instance = startInstance(settings.library, { stateDir: settings.stateDir, ...given });
+  const search = (query: string, more: object = {}) => instance.call("mail_search_messages", { query, ...more });
+  const subjects = async (query: string, more: object = {}): Promise<Array<string>> =>
+    (await search(query, more)).results.map(({ subject }: { subject: string }) => subject);
+  return { ...instance, library, settings, ids, build, search, subjects };
 };

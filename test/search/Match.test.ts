@@ -7,7 +7,7 @@ import { type Fields, fieldsNeeded, matcherOf } from "../../src/search/Match.ts"
 import { previewOf } from "../../src/search/Preview.ts";
 import { compileSearch } from "../../src/search/Query.ts";
 import { rootOf, stem } from "../../src/search/Stem.ts";
-import { fold, stemsOf } from "../../src/search/Words.ts";
+import { foldLetters, stemsOf, withJoinedNumbers } from "../../src/search/Words.ts";
 
 const filterOf = (query: string) => Effect.runSync(compileSearch({ query }, { accounts: [], mailboxes: [] })).filter;
 const verdict = (query: string, fields: Fields) => matcherOf(filterOf(query))(fields);
@@ -34,13 +34,13 @@ describe("matching", () => {
   it("stems a whole body to just what a query's words become", () => {
     const stemsIn = makeBulkStemmer();
     const piece = fc.oneof(
-      fc.constantFrom(...WORDS, " ", " ", ", ", "发票", "，", "É", "ies", "a"),
+      fc.constantFrom(...WORDS, " ", " ", ", ", "发票", "，", "É", "ies", "a", "12", "800", "ภาษา"),
       fc.string({ unit: "grapheme" }),
     );
     fc.assert(
       fc.property(fc.array(piece, { size: "medium" }), (pieces) => {
         const text = `${pieces.join("")} end`;
-        expect(stemsIn(text)).toBe(stemsOf(fold(text)));
+        expect(stemsIn(text)).toBe(stemsOf(withJoinedNumbers(foldLetters(text))));
       }),
       { seed: 1, numRuns: 300 },
     );
@@ -63,6 +63,37 @@ describe("matching", () => {
     ["body:カス", { body: "ガス料金" }, false],
     ["body:strasse", { body: "STRAßE" }, true],
     ["body:résumé", { body: "ＲＥＳＵＭＥ" }, true],
+    ["body:证据", { body: "請提供證據" }, true],
+    ["body:證據", { body: "请提供证据" }, true],
+    ["body:接着", { body: "接著說" }, true],
+    ["body:什么", { body: "什麼" }, true],
+    ["from:张志明", { sender: { name: "張志明", address: "z@x.example" } }, true],
+    ["body:ใบแจ้งหนี้", { body: "กรุณาชำระใบแจ้งหนี้ภายในวันศุกร์" }, true],
+    ["body:ใบเสร็จ", { body: "กรุณาชำระใบแจ้งหนี้ภายในวันศุกร์" }, false],
+    ["body:វិក្កយបត្រ", { body: "សូមបង់វិក្កយបត្រនេះ" }, true],
+    ["body:ငွေ", { body: "ကျေးဇူးပြု၍ငွေပေးပါ" }, true],
+    ["body:3.5", { body: "a 3.5mm jack" }, true],
+    ["body:35", { body: "a 3.5mm jack" }, false],
+    ["body:12800", { body: "USD 12,800.00" }, true],
+    ["body:12800.00", { body: "EUR 12.800,00" }, true],
+    ["body:12,800.00", { body: "12800元" }, true],
+    ["body:1280000", { body: "USD 12,800.00" }, false],
+    ["body:200", { body: "100,200,300" }, true],
+    ["body:13800138000", { body: "call 138 0013 8000" }, true],
+    ["body:13800138000", { body: "call +86 (138) 0013-8000" }, true],
+    ["body:13800138000", { body: "call +8613800138000" }, true],
+    ["body:138-0013-8000", { body: "电话13800138000" }, true],
+    ["138 0013 8000", { body: "电话13800138000" }, true],
+    ["body:1380013", { body: "电话13800138000" }, false],
+    ["body:1234567890123", { body: "单号SF1234567890123" }, true],
+    ["subject:12800", { subject: "Quote: $12,800" }, true],
+    ['subject:"NDA"', { subject: "Monday" }, false],
+    ['subject:"NDA"', { subject: "Signed NDAs" }, true],
+    ['from:"ann"', { sender: { name: "Joann", address: "jo@x.example" } }, false],
+    ['from:"williams"', { sender: { name: "William", address: "w@x.example" } }, false],
+    ['subject:"%"', { subject: "100%" }, true],
+    ["smaller:1k", { size: 1023 }, true],
+    ["smaller:1k", { size: 1024 }, false],
     ["body:voice", { body: "invoice" }, false],
     ["subject:voice", { subject: "Invoice" }, true],
     ["subject:invoices", { subject: "Invoice" }, true],
@@ -99,11 +130,18 @@ describe("a preview", () => {
     ["voices", "an invoice and", "the voice of"],
     ['"annual budget"', "annual leave, budget", "the Annual budgets are"],
     ["cafe", "½ ﬁ ﬃ".repeat(100), "at the Café today"],
+    ["12800", "128,000", "total 12,800.00 due"],
+    ["证据", "证明", "請提供證據"],
     ["发票", "出发，票", "请查收发票附件"],
   ])("is around the first real match of %s", (query, decoy, match) => {
     const preview = previewOf(`${decoy}\n${filler}${decoy} ${match}\n${filler}`, filterOf(query));
     expect(preview).toContain(match);
     expect(preview).toMatch(/^….{100,158}…$/);
+  });
+
+  it("is the passage with the most terms, and the sender's own before a quoted one", () => {
+    const text = `The lease is old.\n${filler}> Renewal of the lease?\n${filler}The lease renewal is signed.\n${filler}`;
+    expect(previewOf(text, filterOf("lease renewal"))).toContain("renewal is signed");
   });
 
   it("never cuts a character in half", () => {

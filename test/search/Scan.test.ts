@@ -74,7 +74,7 @@ const deliver = (library: Library, seed: number, count: number): Array<Mail> =>
         mailbox: m.place[1],
         subject: spelled(m.subject, 0),
         text: spelled(m.body, 0),
-        files: m.file ? [{ name: m.file[0], content: "x", type: "application/pdf" }] : [],
+        files: m.file ? [{ name: m.file[0], content: "x", type: "image/png" }] : [],
         receivedAt: new Date(2026, 2, m.day),
         messageId: m.identity === 0 ? "" : `${m.identity}@a.example`,
         storage: m.onDisk ? "full" : "absent",
@@ -89,29 +89,32 @@ interface Query {
 }
 
 const fact = (text: string, test: (mail: Mail) => boolean): Query => ({ text, on: (m) => Number(test(m)) });
-const personStems = (person: string) =>
+const personWords = (person: string) =>
   person
     .toLowerCase()
-    .replace(/[<>@.]/g, " ")
-    .replace("voice", "voic")
-    .replace("王开发", "王 开 发")
-    .replace(/ +/g, " ");
+    .replace(/[\u4e00-\u9fff]/g, " $& ")
+    .replace(/[<>@. ]+/g, " ")
+    .trim();
+const personStems = (person: string) => personWords(person).replace("voice", "voic");
 
-const textQuery = (field: string, sought: Words): Query => {
+/** One word is typed as it is or in quotes, and two always in quotes. */
+const textQuery = (field: string, sought: Words, isQuoted: boolean): Query => {
   const hasWords = (stems: string) => ` ${stems} `.includes(` ${spelled(sought, 2)} `);
-  const hasFragment = (plain: string) => plain.toLowerCase().includes(spelled(sought, 1));
+  const hasFragment = (plain: string) => !isQuoted && plain.toLowerCase().includes(spelled(sought, 1));
   const hasEither = (list: Words) => hasFragment(spelled(list, 1)) || hasWords(spelled(list, 2));
+  const isNamed = (person: string) =>
+    isQuoted ? ` ${personWords(person)} `.includes(` ${personWords(spelled(sought, 1))} `) : hasFragment(person);
   return {
-    text: `${field}"${spelled(sought, 0)}"`,
+    text: field + (isQuoted ? `"${spelled(sought, 0)}"` : spelled(sought, 0)),
     on: (m, unread) => {
       const body = m.onDisk ? Number(hasWords(spelled(m.body, 2))) : unread;
       if (field === "body:") return body;
       if (field === "subject:") return Number(hasEither(m.subject));
       if (field === "filename:") return Number(m.file !== null && hasEither([m.file]));
-      if (field === "from:") return Number(hasFragment(m.from));
-      if (field === "to:") return Number(m.to.some(hasFragment));
+      if (field === "from:") return Number(isNamed(m.from));
+      if (field === "to:") return Number(m.to.some(isNamed));
       const others = [...m.to, ...m.cc].map(personStems).concat(m.file?.[2] ?? []);
-      return hasEither(m.subject) || hasFragment(m.from) || others.some(hasWords) ? 1 : body;
+      return hasEither(m.subject) || isNamed(m.from) || others.some(hasWords) ? 1 : body;
     },
   };
 };
@@ -125,8 +128,9 @@ const leaf: fc.Arbitrary<Query> = fc.oneof(
       .tuple(
         fc.constantFrom("", "", "", "body:", "subject:", "filename:", "from:", "to:"),
         fc.array(word, { minLength: 1, maxLength: 2 }),
+        fc.boolean(),
       )
-      .map(([field, sought]) => textQuery(field, sought)),
+      .map(([field, sought, isQuoted]) => textQuery(field, sought, isQuoted || sought.length > 1)),
   },
   day.map((d) => fact(`after:2026-03-${d}`, (m) => m.day >= d)),
   day.map((d) => fact(`before:2026/3/${d}`, (m) => m.day < d)),

@@ -56,7 +56,7 @@ const SIGNS: ReadonlyArray<readonly [Author, header: string, value: RegExp]> = [
   ["robot", "x-auto-response-suppress", /^all/i],
 ];
 
-export const authorByHeaders = ({ all }: MessageHeaders): Author =>
+export const authorByHeaders = ({ all }: Pick<MessageHeaders, "all">): Author =>
   SIGNS.find(([, header, sign]) => all.some(({ name, value }) => name === header && sign.test(value)))?.[0] ?? "person";
 
 const LONGEST_UNSUBSCRIBE = 500;

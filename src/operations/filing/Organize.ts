@@ -1,6 +1,7 @@
 /** Changes many messages at once. A query only freezes a selection as a plan; applying the plan changes exactly that. */
 import * as Clock from "effect/Clock";
 import * as Effect from "effect/Effect";
+import { compileQuery } from "../../bridge/BridgeQuery.ts";
 import { MailBridge } from "../../bridge/MailBridge.ts";
 import type { Change } from "../../domain/Changes.ts";
 import { InvalidInput, MailUnavailable, MessageNotFound } from "../../domain/Errors.ts";
@@ -13,7 +14,6 @@ import { describeMailbox, resolveAccount } from "../../domain/Names.ts";
 import { readItems } from "../../journal/Items.ts";
 import { transact } from "../../journal/Journal.ts";
 import { findOperation, type Operation, startPlan } from "../../journal/Operations.ts";
-import { compileSearch } from "../../search/Query.ts";
 import { type Gate, openGate } from "../Gate.ts";
 import { visibleOperation } from "../VisibleOperations.ts";
 import { runBatches } from "./Batches.ts";
@@ -100,7 +100,7 @@ const freeze = ({ tool, action }: OrganizeRequest, wanted: ReadonlyArray<Wanted>
 export const preview = Effect.fn("Organize.preview")(function* (request: OrganizeRequest, query: string) {
   const bridge = yield* MailBridge;
   const directory = yield* bridge.directory;
-  const { filter, scope } = yield* compileSearch({ query, account: request.account, strict: true }, directory);
+  const { filter, scope } = yield* compileQuery({ query, account: request.account, strict: true }, directory);
   const page = yield* bridge.search({ filter, scope, limit: Limits.selection, selecting: true });
   if (page.hasMore) return yield* tooMany();
   // Deleting these would be refused, so the plan must not promise it.

@@ -5,7 +5,7 @@
 import { integer, text } from "../../platform/Sqlite.ts";
 import type { EnvelopeIndex } from "../../store/EnvelopeIndex.ts";
 import type { HeaderField } from "../Term.ts";
-import { noPairs, numbersIn, type Pairs, indexIn, withPairs } from "./Numbers.ts";
+import { type ListReader, nextIntegers, noPairs, numbersIn, type Pairs, indexIn, withPairs } from "./Numbers.ts";
 import { Texts } from "./TrigramTable.ts";
 import { Timeline } from "./Timeline.ts";
 
@@ -30,6 +30,8 @@ const FIELDS: Readonly<Record<HeaderField, readonly [keyof typeof TEXTS, string]
   // Mail can add these long after the message, when it downloads the body.
   filenames: ["files", "SELECT ROWID AS id, message, ROWID AS entry FROM attachments"],
 };
+
+const FIELD_NAMES: ReadonlyArray<HeaderField> = ["subject", "sender", "to", "cc", "filenames"];
 
 // Small enough for each load to be garbage of the short-lived kind, which keeps the heap small.
 const TEXTS_AT_ONCE = 1_000;
@@ -66,8 +68,32 @@ export class Catalog {
     }
   }
 
-  /** Loads some more of a field's texts, and says whether that was all. */
-  loadSome(field: HeaderField): boolean {
+  /** All but the timeline, once every field is loaded. */
+  lists(): ReadonlyArray<Int32Array | Buffer> {
+    const columns = FIELD_NAMES.map((field) => this.column(field));
+    return [
+      ...Object.values(this.texts).flatMap((texts) => texts.lists()),
+      ...columns.flatMap(({ links, lastId }) => [links.keys, links.values, Int32Array.of(lastId)]),
+    ];
+  }
+
+  restore(next: ListReader): void {
+    for (const texts of Object.values(this.texts)) texts.restore(next);
+    for (const field of FIELD_NAMES) {
+      const links = { keys: nextIntegers(next), values: nextIntegers(next) };
+      this.columns.set(field, { texts: this.texts[FIELDS[field][0]], links, lastId: nextIntegers(next)[0] ?? 0 });
+    }
+  }
+
+  /** Loads a little more of what has never been loaded, and says whether that was all. */
+  loadSome(): boolean {
+    const field = FIELD_NAMES.find((name) => !this.columns.has(name));
+    if (field !== undefined && this.loadTexts(field)) this.column(field);
+    return field === undefined;
+  }
+
+  /** Says whether those were the last. */
+  private loadTexts(field: HeaderField): boolean {
     const [source] = FIELDS[field];
     const texts = this.texts[source];
     const row = this.index
@@ -84,7 +110,7 @@ export class Catalog {
   column(field: HeaderField): Column {
     const column = this.columns.get(field) ?? { texts: this.texts[FIELDS[field][0]], links: noPairs(), lastId: 0 };
     if (!this.current.has(field)) {
-      while (!this.loadSome(field));
+      while (!this.loadTexts(field));
       this.link(column, FIELDS[field][1]);
       this.columns.set(field, column);
       this.current.add(field);

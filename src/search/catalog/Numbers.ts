@@ -22,6 +22,11 @@ export const extended = (list: Int32Array, length: number): Int32Array => {
   return larger;
 };
 
+/** Reads the next saved list into what `allocate` makes for so many bytes. */
+export type ListReader = <List extends Int32Array | Buffer>(allocate: (bytes: number) => List) => List;
+
+export const nextIntegers = (next: ListReader): Int32Array => next((bytes) => extended(new Int32Array(), bytes >> 2));
+
 export const appended = (list: Int32Array, more: ArrayLike<number>): Int32Array => {
   const result = extended(list, list.length + more.length);
   result.set(more, list.length);
@@ -29,9 +34,9 @@ export const appended = (list: Int32Array, more: ArrayLike<number>): Int32Array 
 };
 
 /** The last index of an ascending list whose value is at most this one, or -1. */
-export const lastAtMost = (list: Int32Array, value: number): number => {
-  let low = 0;
-  let high = list.length;
+export const lastAtMost = (list: Int32Array, value: number, from = 0, to = list.length): number => {
+  let low = from;
+  let high = to;
   while (low < high) {
     const middle = (low + high) >> 1;
     if ((list[middle] ?? 0) <= value) low = middle + 1;
@@ -42,9 +47,11 @@ export const lastAtMost = (list: Int32Array, value: number): number => {
 
 /** The index of a value in an ascending list of distinct ones, or -1. */
 export const indexIn = (list: Int32Array, value: number): number => {
-  // Row numbers often have no gaps.
-  const guess = value - (list[0] ?? 0);
-  const index = guess >= 0 && guess < list.length && list[guess] === value ? guess : lastAtMost(list, value);
+  // Row numbers have few gaps, so the distance from either end leaves little to search.
+  const latest = Math.min(list.length - 1, value - (list[0] ?? 0));
+  if (latest >= 0 && list[latest] === value) return latest;
+  const earliest = Math.max(0, list.length - 1 - ((list[list.length - 1] ?? 0) - value));
+  const index = lastAtMost(list, value, Math.min(earliest, latest + 1), latest + 1);
   return index >= 0 && list[index] === value ? index : -1;
 };
 

@@ -7,12 +7,25 @@ import { integer } from "../../platform/Sqlite.ts";
 import type { EnvelopeIndex } from "../../store/EnvelopeIndex.ts";
 import { MAIL_KEY } from "../../store/MessageRows.ts";
 import { StoreFault } from "../../store/StoreFault.ts";
-import { appended, extended, lastAtMost, noPairs, numbersIn, indexIn, withPairs } from "./Numbers.ts";
+import {
+  appended,
+  extended,
+  lastAtMost,
+  type ListReader,
+  nextIntegers,
+  noPairs,
+  numbersIn,
+  indexIn,
+  withPairs,
+} from "./Numbers.ts";
 
 const LATEST = 2 ** 31 - 1;
 
 /** SQL for the date by which a row of `messages m` is ordered, here and in the index. */
 export const ORDER_DATE = `max(0, min(${LATEST}, CAST(coalesce(m.date_received, 0) AS INTEGER)))`;
+
+/** SQL for what tells a row of `messages m` from another that a restored database has put in its place. */
+export const ROW_HASH = "m.message_id & 0x7fffffff";
 
 export const orderDate = (seconds: number): number => Math.max(0, Math.min(LATEST, seconds));
 
@@ -20,6 +33,7 @@ export const orderDate = (seconds: number): number => Math.max(0, Math.min(LATES
 export class Outdated extends Error {}
 
 const ROWS_AT_ONCE = 5_000;
+const ROWS_COMPARED = 50;
 
 export class Timeline {
   /** By slot: the ROWID, the key that a mail's copies share, the mailbox that stores the row, and the position. */
@@ -50,9 +64,13 @@ export class Timeline {
     return this.numbers[this.slotAt(position)] ?? -1;
   }
 
-  /** -1 for a row that is not known. */
+  /** This and the next give -1 for a row that is not known. */
+  slotOf(number: number): number {
+    return indexIn(this.numbers, number);
+  }
+
   positionOf(number: number): number {
-    return this.positions[indexIn(this.numbers, number)] ?? -1;
+    return this.positions[this.slotOf(number)] ?? -1;
   }
 
   /** The highest position received before this time, or -1. */
@@ -66,6 +84,36 @@ export class Timeline {
     let position = this.lastBefore(date + 1);
     while (this.dateAt(position) === date && this.numberAt(position) >= number) position--;
     return position;
+  }
+
+  lists(): ReadonlyArray<Int32Array> {
+    return [this.numbers, this.mails, this.homes, this.positions, this.byDate.keys, this.byDate.values];
+  }
+
+  restore(next: ListReader): void {
+    this.numbers = nextIntegers(next);
+    this.mails = nextIntegers(next);
+    this.homes = nextIntegers(next);
+    this.positions = nextIntegers(next);
+    this.byDate = { keys: nextIntegers(next), values: nextIntegers(next) };
+  }
+
+  /** False for a database that was restored from a backup, where the highest rows are yet to come or are other mail. */
+  agreesWith(index: EnvelopeIndex): boolean {
+    const given = index.statement("SELECT max(seq) AS last FROM sqlite_sequence WHERE name = 'messages'").get();
+    const highest = index
+      .statement(
+        `SELECT m.ROWID AS id, ${ORDER_DATE} AS date, ${MAIL_KEY} AS mail FROM messages m
+         WHERE m.ROWID <= ? ORDER BY m.ROWID DESC LIMIT ${ROWS_COMPARED}`,
+      )
+      .all(this.lastNumber);
+    return (
+      integer(given?.["last"]) >= this.lastNumber &&
+      highest.every(({ id, date, mail }) => {
+        const slot = this.slotOf(integer(id));
+        return this.mails[slot] === integer(mail) && this.dateAt(this.positions[slot] ?? -1) === integer(date);
+      })
+    );
   }
 
   /**

@@ -2,8 +2,8 @@
  * Short folded texts, such as all subjects, that can be searched for any fragment without reading them all: each
  * block of eight has a signature of the three-byte runs in it, and only blocks whose signature fits are read.
  */
-import { fold } from "../Words.ts";
-import { appended, extended, roomFor } from "./Numbers.ts";
+import { searchable } from "../Words.ts";
+import { appended, extended, type ListReader, nextIntegers, roomFor } from "./Numbers.ts";
 
 const BLOCK_BITS = 3;
 /** A page is 32 blocks, so that one word holds one bit of the signature for each. */
@@ -39,7 +39,18 @@ export class Texts {
     this.ids = appended(this.ids, ids);
     this.ends = extended(this.ends, this.ids.length);
     this.signatures = extended(this.signatures, ((this.ids.length >> PAGE_BITS) + 1) << SIGNATURE_BITS);
-    texts.forEach((text, at) => this.write(first + at, fold(text)));
+    texts.forEach((text, at) => this.write(first + at, searchable(text)));
+  }
+
+  lists(): ReadonlyArray<Int32Array | Buffer> {
+    return [this.ids, this.ends, this.signatures, this.bytes.subarray(0, this.startOf(this.ids.length))];
+  }
+
+  restore(next: ListReader): void {
+    this.ids = nextIntegers(next);
+    this.ends = nextIntegers(next);
+    this.signatures = nextIntegers(next);
+    next((length) => (this.bytes = Buffer.allocUnsafeSlow(roomFor(length, 32))).subarray(0, length));
   }
 
   private startOf(entry: number): number {

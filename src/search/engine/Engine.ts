@@ -1,30 +1,21 @@
-/** Answers searches synchronously, from one view of the store, and keeps what it has loaded in step with Mail. */
-import { COMPLETE, type Coverage, type Mailbox } from "../../domain/Mail.ts";
-import type { Search, SearchPage, SearchRequest } from "../../domain/Search.ts";
-import { StoreFault } from "../../store/StoreFault.ts";
-import type { StoreView } from "../../store/StoreView.ts";
-import { Catalog } from "../catalog/HeaderCatalog.ts";
-import { Outdated } from "../catalog/Timeline.ts";
-import { Bodies } from "../index/Bodies.ts";
-import { IndexFault } from "../index/IndexFile.ts";
-import { fieldsNeeded } from "../Match.ts";
-import { searchCoverage, selectionCoverage } from "./Coverage.ts";
-import { type LiveSets, makeLiveSets } from "./LiveSets.ts";
-import { pageOf } from "./Page.ts";
-import { type BodySeeks, seekFor, type Sources } from "./Plan.ts";
-import { all, among, not, nothing, type Seek, walk } from "./Seek.ts";
+/** Answers searches synchronously, from one view of the store. */
+import { combineCoverage, COMPLETE, type Coverage, type Mailbox } from "../../domain/Mail.ts";
+import type { Filter, Position, Search, SearchPage, SearchRequest } from "../../domain/Search.ts";
+import { filesIn, LACKING, stateIn, WAITING } from "../index/Facts.ts";
+import { fieldsNeeded, termsSoughtIn } from "../Match.ts";
+import { bestOf } from "../relevance/BestFirst.ts";
+import { soughtBy } from "../relevance/RankingTerms.ts";
+import { searchCoverage, selectionCoverage, unreadableCoverage } from "./Coverage.ts";
+import type { Loaded } from "./Loader.ts";
+import { countMatches, messagesAt, newestOf } from "./Page.ts";
+import { seekFor, type Sources } from "./Plan.ts";
+import { PositionSet } from "./PositionSet.ts";
+import { all, any, everything, firstOf, not, type Seek, walk } from "./Seek.ts";
 
-/** What is loaded, current as of `view`. */
-export interface Loaded {
-  readonly view: StoreView;
-  readonly catalog: Catalog;
-  readonly live: LiveSets;
-  readonly bodies: Bodies;
-}
-
-/** Whether a search may look at bodies, and what keeps the index from being used or from growing. */
+/** What a search may look at, and what keeps the index from being used or from growing. */
 export interface Reach {
   readonly usesBodies: boolean;
+  readonly usesFiles: boolean;
   readonly cause: string | undefined;
 }
 
@@ -34,70 +25,74 @@ export interface Matching {
   readonly coverage: Coverage;
 }
 
-/** `indexFolder` is asked each time that the store is opened. */
-export const makeLoader = (indexFolder: () => string) => {
-  let loaded: Loaded | undefined;
-  let setbacks = 0;
-
-  const close = () => {
-    loaded?.bodies.close();
-    loaded = undefined;
-  };
-
-  const current = (view: StoreView): Loaded => {
-    if (loaded?.catalog.index !== view.index) close();
-    // The version is read again because a view is made before its snapshot, and Mail can commit in between.
-    if (loaded?.view === view && view.index.dataVersion() === view.dataVersion) return loaded;
-    const catalog = loaded?.catalog ?? new Catalog(view.index);
-    const bodies = loaded?.bodies ?? new Bodies(indexFolder(), view.index.uuid, catalog.timeline);
-    loaded = { view, catalog, bodies, live: makeLiveSets(view, catalog.timeline) };
-    catalog.catchUp();
-    return loaded;
-  };
-
-  /** Runs `use` again if it finds that what was loaded is out of date, or that the index cannot be read. */
-  const using = <A>(view: StoreView, use: (loaded: Loaded) => A, retries = 2): A => {
-    try {
-      return use(current(view));
-    } catch (cause) {
-      if (cause instanceof IndexFault) loaded?.bodies.giveUp(cause);
-      // A load that failed half way must not be built upon.
-      else close();
-      if (!(cause instanceof IndexFault || cause instanceof Outdated)) throw cause;
-      if (retries === 0)
-        throw new StoreFault("unreadable", "The search index does not agree with Mail's files.", cause);
-      setbacks++;
-      return using(view, use, retries - 1);
-    }
-  };
-
-  return { using, close, setbacks: () => setbacks };
+export const needsIndex = (filter: Filter): boolean => {
+  const needed = fieldsNeeded(filter);
+  return needed.has("body") || needed.has("files") || needed.has("isBulk");
 };
 
-const NO_BODIES: BodySeeks = { holding: () => nothing, unsearched: (position) => position };
+const sourcesOf = ({ view, catalog, live, bodies }: Loaded, reach: Reach): Sources => ({
+  view,
+  catalog,
+  live,
+  lookup: reach.usesBodies ? bodies.lookup(reach.usesFiles) : undefined,
+});
 
-const plan = (loaded: Loaded, reach: Reach, search: Search, selecting: boolean, only: ReadonlyArray<Seek>) => {
-  const { view, catalog, live } = loaded;
-  const needsBodies = fieldsNeeded(search.filter).has("body");
-  const tally = needsBodies && reach.usesBodies ? loaded.bodies.tally() : undefined;
-  const sources: Sources = { view, catalog, live, bodies: tally === undefined ? NO_BODIES : loaded.bodies.seeks() };
-  const inScope = live.inMailboxes(search.scope);
-  const filtered = seekFor(sources, search.filter, selecting ? "certain" : "known");
+/** `among` is the mail that the search is about, and `selected` what a selection takes of that. */
+const coverageOf = (
+  sources: Sources,
+  { cause }: Reach,
+  { filter, scope }: Search,
+  among: Seek,
+  selected?: Seek,
+): Coverage => {
+  if (!needsIndex(filter)) return COMPLETE;
+  const tally = sources.lookup?.tally;
+  const withFiles = sources.lookup?.withFiles === true && fieldsNeeded(filter).has("files");
+  const rows = all([seekFor(sources, filter, "possible"), among]);
+  const gap = { rows, size: sources.catalog.timeline.size, tally, withFiles, cause };
+  if (selected === undefined) return searchCoverage(gap, sources.view, scope);
+  const unknown = tally === undefined ? everything : any([tally.unsearched.seek, tally.unsearchedFiles.seek]);
+  return selectionCoverage({ ...gap, rows: all([unknown, rows, not(selected)]) });
+};
 
-  const coverage = (): Coverage => {
-    if (!needsBodies) return COMPLETE;
-    const undecided = [...only, sources.bodies.unsearched, seekFor(sources, search.filter, "possible"), inScope];
-    const gap = { size: catalog.timeline.size, tally, cause: reach.cause };
-    return selecting
-      ? selectionCoverage({ ...gap, rows: all([...undecided, not(filtered)]) })
-      : searchCoverage({ ...gap, rows: all(undecided) }, view, search.scope);
-  };
-  return { sources, coverage, matches: all([...only, filtered, inScope]) };
+/** Counts the files that could not be read in the mail that they could have made a match. */
+const unreadableFor = (sources: Sources, filter: Filter, inScope: Seek): Coverage => {
+  const { lookup } = sources;
+  if (!lookup?.withFiles || !fieldsNeeded(filter).has("files")) return COMPLETE;
+  const tally = { ...lookup.tally, unsearchedFiles: lookup.tally.unreadableFiles };
+  const possible = seekFor({ ...sources, lookup: { ...lookup, tally } }, filter, "possible");
+  return unreadableCoverage(all([possible, inScope]), sources.catalog.timeline.size, tally);
 };
 
 export const searchPage = (loaded: Loaded, reach: Reach, request: SearchRequest): SearchPage => {
-  const { sources, matches, coverage } = plan(loaded, reach, request, request.selecting === true, []);
-  return { ...pageOf(sources, matches, request), coverage: coverage() };
+  const { scope, limit, ranking, selecting = false } = request;
+  const sources = sourcesOf(loaded, reach);
+  const inScope = loaded.live.inMailboxes(scope);
+  const filtered = all([seekFor(sources, ranking?.within ?? request.filter, selecting ? "certain" : "known"), inScope]);
+  const { positions, matches } =
+    ranking === undefined
+      ? { positions: newestOf(sources, filtered, request), matches: filtered }
+      : bestOf(sources, filtered, ranking, scope, limit);
+  const messages = messagesAt(sources, positions.slice(0, limit), scope);
+
+  const filter = soughtBy(request);
+  const fileTerms = selecting ? [] : termsSoughtIn(filter, "files");
+  return {
+    messages,
+    hasMore: positions.length > limit,
+    total: request.countAll === true ? countMatches(sources, matches, selecting) : undefined,
+    coverage: combineCoverage(
+      coverageOf(sources, reach, { filter, scope }, inScope, selecting ? filtered : undefined),
+      messages.length === 0 ? unreadableFor(sources, filter, inScope) : COMPLETE,
+    ),
+    matchedFiles: new Map(
+      messages.flatMap(({ number }) => {
+        const file = sources.lookup?.bestFile(fileTerms, number);
+        return file === undefined ? [] : [[number, file.name] as const];
+      }),
+    ),
+    extended: true,
+  };
 };
 
 export const matchingRows = (
@@ -107,19 +102,38 @@ export const matchingRows = (
   candidates: ReadonlyArray<number> | undefined,
 ): Matching => {
   const { timeline } = loaded.catalog;
+  const sources = sourcesOf(loaded, reach);
   const positions = candidates?.map((number) => timeline.positionOf(number));
-  const { matches, coverage } = plan(loaded, reach, search, false, positions ? [among(timeline.size, positions)] : []);
-  const numbers: Array<number> = [];
-  walk(matches, timeline.size - 1, (position) => numbers.push(timeline.numberAt(position)) > 0);
-  return { numbers, coverage: coverage() };
+  const offered = positions === undefined ? everything : new PositionSet(timeline.size, positions).seek;
+  const inScope = loaded.live.inMailboxes(search.scope);
+  const matches = all([offered, seekFor(sources, search.filter, "known"), inScope]);
+  return {
+    numbers: firstOf(matches, timeline.size - 1, Infinity).map((position) => timeline.numberAt(position)),
+    coverage: coverageOf(sources, reach, search, all([offered, inScope])),
+  };
 };
 
-/** How many of the rows in these mailboxes the index holds whole, holds without their text, or does not hold yet. */
+/** Of the rows in these mailboxes: how many the index holds whole, without their text or not yet, and their files. */
 export const countIndexed = ({ catalog, live, bodies }: Loaded, mailboxes: ReadonlyArray<Mailbox>) => {
-  const counts = { whole: 0, lacking: 0, waiting: 0 };
+  const counts = { whole: 0, lacking: 0, waiting: 0, waitingFiles: 0 };
   walk(live.inMailboxes(mailboxes), catalog.timeline.size - 1, (position) => {
-    counts[bodies.stateAt(position)]++;
+    const facts = bodies.indexedFactsAt(position);
+    counts[stateIn(facts) === WAITING ? "waiting" : stateIn(facts) === LACKING ? "lacking" : "whole"]++;
+    counts.waitingFiles += filesIn(facts, "waiting");
     return true;
   });
   return counts;
+};
+
+/** The newest mail in these mailboxes whose text is not on this Mac. */
+export const lackingMessages = (
+  loaded: Loaded,
+  mailboxes: ReadonlyArray<Mailbox>,
+  limit: number,
+  after: Position | undefined,
+) => {
+  const { timeline } = loaded.catalog;
+  const lacking = all([loaded.bodies.tally().lacking.seek, loaded.live.inMailboxes(mailboxes)]);
+  const positions = firstOf(lacking, after === undefined ? timeline.size - 1 : timeline.following(after), limit);
+  return messagesAt({ ...loaded, lookup: undefined }, positions, mailboxes);
 };

@@ -1,9 +1,11 @@
 /** The terms that Mail can change at any time: mailbox, flags and existence. They are read from its database alone. */
-import type { Mailbox } from "../../domain/Mail.ts";
+import { FLAG_COLORS, type FlagColor, type Mailbox } from "../../domain/Mail.ts";
+import { FLAG_COLOR } from "../../store/MessageRows.ts";
 import type { StoreView } from "../../store/StoreView.ts";
 import { numbersIn } from "../catalog/Numbers.ts";
 import type { Timeline } from "../catalog/Timeline.ts";
-import { all, among, any, lazily, not, nothing, type Seek } from "./Seek.ts";
+import { PositionSet } from "./PositionSet.ts";
+import { all, any, lazily, not, nothing, type Seek } from "./Seek.ts";
 
 interface LiveSet {
   /** A condition on `messages m`. A plus keeps the planner, which has no statistics, off a useless index. */
@@ -24,6 +26,12 @@ export const makeLiveSets = (view: StoreView, timeline: Timeline) => {
   const { statement } = view.index;
   const known = new Map<string, Seek>();
 
+  const among = (numbers: ReadonlyArray<number>): Seek =>
+    new PositionSet(
+      timeline.size,
+      numbers.map((number) => timeline.positionOf(number)),
+    ).seek;
+
   // Row by row suits a set that most mail is in, and the whole list a rare one. Starting with the first and
   // changing over once it has cost as much as the second is never worse than twice the better choice.
   const seekOf = ({ test, list, cost }: LiveSet): Seek => {
@@ -34,7 +42,7 @@ export const makeLiveSets = (view: StoreView, timeline: Timeline) => {
     return (position) => {
       if (members === undefined && (spent += TEST_COST) > cost) {
         const numbers = numbersIn(statement(`SELECT group_concat(id) AS ids FROM (${list})`).get()?.["ids"]);
-        members = among(timeline.size, numbers, (number) => timeline.positionOf(number));
+        members = among(numbers);
       }
       if (members !== undefined) return members(position);
       return testRow.get(timeline.numberAt(position)) === undefined ? position - 1 : position;
@@ -81,7 +89,7 @@ export const makeLiveSets = (view: StoreView, timeline: Timeline) => {
         const numbers = corrected.flatMap(([number, ids]) =>
           ids.some((id) => inScope.has(id)) === areHeld ? number : [],
         );
-        return among(timeline.size, numbers, (number) => timeline.positionOf(number));
+        return among(numbers);
       });
     return any([rows(true), all([not(rows(false)), listedIn(mailboxes)])]);
   };
@@ -93,7 +101,10 @@ export const makeLiveSets = (view: StoreView, timeline: Timeline) => {
         "m.read = 0 AND m.deleted = 0",
         total([...view.mailboxRows.values()].map((row) => (row.source === undefined ? row.unread : 0))),
       ),
-    flagged: () => where("m.flagged > 0", timeline.size / 100),
+    flagged: (color: FlagColor | undefined) =>
+      where(`m.flagged > 0${color ? ` AND ${FLAG_COLOR} = ${FLAG_COLORS.indexOf(color)}` : ""}`, timeline.size / 100),
+    fromList: () =>
+      view.index.has("messages.list_id_hash") ? where("m.list_id_hash != 0", timeline.size / 2) : nothing,
     larger: (bytes: number) => where(`m.size > ${bytes}`, timeline.size),
     withAttachment: () =>
       live({

@@ -1,16 +1,21 @@
 /** From the rows that match to a page of messages: one for each mail, newest first. */
-import { displayRank, type Mailbox } from "../../domain/Mail.ts";
-import type { SearchPage, SearchRequest } from "../../domain/Search.ts";
+import { displayRank, type Mailbox, type Message } from "../../domain/Mail.ts";
+import type { SearchRequest } from "../../domain/Search.ts";
 import { holdersOf, readMessages } from "../../store/MessageRows.ts";
 import { numbersIn } from "../catalog/Numbers.ts";
 import { orderDate, Outdated } from "../catalog/Timeline.ts";
 import type { Sources } from "./Plan.ts";
+import { PositionSet } from "./PositionSet.ts";
 import { type Seek, walk } from "./Seek.ts";
 
 const COPIES = `SELECT group_concat(ROWID) AS ids FROM messages WHERE global_message_id = ? AND +message_id != 0`;
 
 /** Says whether a match is the copy that stands for its mail. That never depends on the page, so no page repeats one. */
-const standsForItsMail = ({ view, catalog: { timeline } }: Sources, matches: Seek, scope: ReadonlyArray<Mailbox>) => {
+export const standsForItsMail = (
+  { view, catalog: { timeline } }: Sources,
+  matches: Seek,
+  scope: ReadonlyArray<Mailbox>,
+) => {
   const chosen = new Map<number, number>();
   const choose = (mail: number, position: number): number => {
     const copies = numbersIn(view.index.statement(COPIES).get(mail)?.["ids"]);
@@ -31,30 +36,29 @@ const standsForItsMail = ({ view, catalog: { timeline } }: Sources, matches: See
   };
 };
 
-const countMatches = ({ catalog: { timeline } }: Sources, matches: Seek, everyCopy: boolean): number => {
-  const keys = new Int32Array(timeline.size);
+export const countMatches = ({ catalog: { timeline } }: Sources, matches: Seek, everyCopy: boolean): number => {
+  const { mails } = timeline;
+  let highest = 0;
+  for (let slot = 0; slot < mails.length; slot++) highest = Math.max(highest, mails[slot] ?? 0);
+  const seen = new PositionSet(highest + 1);
   let count = 0;
   walk(matches, timeline.size - 1, (position) => {
-    keys[count++] = timeline.mails[timeline.slotAt(position)] ?? 0;
+    // A negative key is that of a message without copies.
+    const mail = mails[timeline.slotAt(position)] ?? 0;
+    if (everyCopy || mail < 0 || !seen.has(mail)) count++;
+    if (mail >= 0) seen.add(mail);
     return true;
   });
-  if (everyCopy) return count;
-  const sorted = keys.subarray(0, count).sort();
-  return sorted.reduce((distinct, key, at) => distinct + Number(at === 0 || key !== sorted[at - 1]), 0);
+  return count;
 };
 
-export const pageOf = (sources: Sources, matches: Seek, request: SearchRequest): Omit<SearchPage, "coverage"> => {
-  const { view, catalog } = sources;
-  const { timeline } = catalog;
-  const { scope, limit, after, selecting = false } = request;
-  const isListed = selecting ? () => true : standsForItsMail(sources, matches, scope);
-  const found: Array<number> = [];
-  walk(matches, after === undefined ? timeline.size - 1 : timeline.following(after), (position) => {
-    if (isListed(position)) found.push(timeline.numberAt(position));
-    return found.length <= limit;
-  });
-
-  const numbers = found.slice(0, limit);
+/** Each in the best mailbox of the scope to show it in. */
+export const messagesAt = (
+  { view, catalog: { timeline } }: Sources,
+  positions: ReadonlyArray<number>,
+  scope: ReadonlyArray<Mailbox>,
+): ReadonlyArray<Message> => {
+  const numbers = positions.map((position) => timeline.numberAt(position));
   const holders = holdersOf(view, numbers, scope);
   const messages = readMessages(
     view,
@@ -65,9 +69,21 @@ export const pageOf = (sources: Sources, matches: Seek, request: SearchRequest):
   ) {
     throw new Outdated();
   }
-  return {
-    messages,
-    hasMore: found.length > limit,
-    total: request.countAll === true ? countMatches(sources, matches, selecting) : undefined,
-  };
+  return messages;
+};
+
+/** The page's positions, and one more if there is one. */
+export const newestOf = (
+  sources: Sources,
+  matches: Seek,
+  { scope, limit, after, selecting }: SearchRequest,
+): ReadonlyArray<number> => {
+  const { timeline } = sources.catalog;
+  const isListed = selecting ? () => true : standsForItsMail(sources, matches, scope);
+  const found: Array<number> = [];
+  walk(matches, after === undefined ? timeline.size - 1 : timeline.following(after), (position) => {
+    if (isListed(position)) found.push(position);
+    return found.length <= limit;
+  });
+  return found;
 };

@@ -5,28 +5,25 @@ import { text } from "../../platform/Sqlite.ts";
 import type { StoreView } from "../../store/StoreView.ts";
 import type { Catalog } from "../catalog/HeaderCatalog.ts";
 import { lastAtMost } from "../catalog/Numbers.ts";
-import { addressField, type Leaf } from "../Match.ts";
-import { type HeaderField, LOOKS_IN, matchesFolded, type Term, termOf } from "../Term.ts";
+import { isBulk } from "../index/Facts.ts";
+import type { Lookup } from "../index/Lookup.ts";
+import { addressField, type Leaf, nodeOf } from "../Match.ts";
+import { type HeaderField, type Manner, matchesText, placesOf, type Term, termOf } from "../Term.ts";
 import { fold } from "../Words.ts";
 import type { LiveSets } from "./LiveSets.ts";
-import { all, any, lazily, not, nothing, type Seek } from "./Seek.ts";
-
-export interface BodySeeks {
-  readonly holding: (term: Term) => Seek;
-  /** The rows whose text, or part of it, could not be looked at. */
-  readonly unsearched: Seek;
-}
+import { all, any, everything, lazily, not, nothing, type Seek } from "./Seek.ts";
 
 /** All that one search reads, at one moment. */
 export interface Sources {
   readonly view: StoreView;
   readonly catalog: Catalog;
   readonly live: LiveSets;
-  readonly bodies: BodySeeks;
+  /** Undefined when the search has headers alone. */
+  readonly lookup: Lookup | undefined;
 }
 
 /**
- * What to make of a body that could not be looked at: `known` takes it for empty, `certain` keeps only mail that
+ * What to make of a body or file that could not be looked at: `known` takes it for empty, `certain` keeps only mail that
  * matches whatever it holds, and `possible` all mail that could match.
  */
 export type Reading = "known" | "certain" | "possible";
@@ -56,20 +53,37 @@ const inHeader = (
     };
   });
 
+export const termInHeader = (sources: Sources, field: HeaderField, manner: Manner, term: Term): Seek =>
+  inHeader(sources, field, manner === "fragment" ? [term.fragment] : term.roots, (folded) =>
+    matchesText(term, manner, folded),
+  );
+
+/** The mail of which the body, or some attachment, could not be looked at. */
+const unknownIn = (lookup: Lookup | undefined, place: "body" | "files"): Seek => {
+  if (lookup === undefined) return everything;
+  const { unsearched, unsearchedFiles } = lookup.tally;
+  if (place === "body") return unsearched.seek;
+  return lookup.withFiles ? any([unsearched.seek, unsearchedFiles.seek]) : nothing;
+};
+
 const leafSeek = (sources: Sources, leaf: Leaf, reading: Reading): Seek => {
-  const { catalog, live, bodies } = sources;
+  const { catalog, live, lookup } = sources;
+  const unknown = (place: "body" | "files") => (reading === "possible" ? [unknownIn(lookup, place)] : []);
   switch (leaf._tag) {
     case "Text": {
       const term = termOf(leaf);
-      const parts = LOOKS_IN[leaf.field].flatMap(([field, manner]) => {
+      const parts = placesOf(leaf).flatMap(([place, manner]) => {
         if (manner === "words" && term.phrases.length === 0) return [];
-        if (field === "body")
-          return [lazily(() => bodies.holding(term)), ...(reading === "possible" ? [bodies.unsearched] : [])];
-        const roots = manner === "fragment" ? [term.fragment] : term.roots;
-        return [inHeader(sources, field, roots, (folded) => matchesFolded(term, manner, folded))];
+        if (place !== "body" && place !== "files") return [termInHeader(sources, place, manner, term)];
+        const holders = lazily(() => lookup?.holders(place === "body" ? "words" : "file_words", term).seek ?? nothing);
+        return [holders, ...unknown(place)];
       });
       // The body comes last in the table, and is the likeliest to match.
       return any(parts.toReversed());
+    }
+    case "Bulk": {
+      const byHeaders: Seek = (position) => (isBulk(lookup?.tally.factsAt(position) ?? 0) ? position : position - 1);
+      return any([byHeaders, ...unknown("body"), live.fromList()]);
     }
     case "Address": {
       const wanted = addressKey(leaf.address);
@@ -83,7 +97,11 @@ const leafSeek = (sources: Sources, leaf: Leaf, reading: Reading): Seek => {
     case "In":
       return live.inMailboxes(leaf.mailboxes);
     case "Is":
-      return leaf.state === "flagged" ? live.flagged() : leaf.state === "unread" ? live.unread() : not(live.unread());
+      return leaf.state === "flagged"
+        ? live.flagged(leaf.color)
+        : leaf.state === "unread"
+          ? live.unread()
+          : not(live.unread());
     case "HasAttachment":
       return live.withAttachment();
     case "Larger":
@@ -100,13 +118,15 @@ const leafSeek = (sources: Sources, leaf: Leaf, reading: Reading): Seek => {
 };
 
 /** Dates cost nothing to check and skip the furthest; what is read live can cost a query for each row. */
-const costOf = (filter: Filter): number => {
+const costOf = (given: Filter): number => {
+  const filter = nodeOf(given);
   if (filter._tag === "Not") return costOf(filter.filter);
   if (filter._tag === "After" || filter._tag === "Before") return 0;
-  return ["In", "Is", "HasAttachment", "Larger"].includes(filter._tag) ? 2 : 1;
+  return ["In", "Is", "Bulk", "HasAttachment", "Larger"].includes(filter._tag) ? 2 : 1;
 };
 
-export const seekFor = (sources: Sources, filter: Filter, reading: Reading): Seek => {
+export const seekFor = (sources: Sources, given: Filter, reading: Reading): Seek => {
+  const filter = nodeOf(given);
   if (filter._tag === "Not") return not(seekFor(sources, filter.filter, OPPOSITE[reading]));
   if (filter._tag !== "And" && filter._tag !== "Or") return leafSeek(sources, filter, reading);
   const parts = filter.filters.toSorted((a, b) => costOf(a) - costOf(b)).map((part) => seekFor(sources, part, reading));

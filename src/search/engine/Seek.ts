@@ -7,6 +7,7 @@
 export type Seek = (position: number) => number;
 
 export const nothing: Seek = () => -1;
+export const everything: Seek = (position) => position;
 
 /** Cheap parts go first: the first that does not match answers for all. */
 export const all =
@@ -58,21 +59,9 @@ export const walk = (seek: Seek, from: number, visit: (position: number) => bool
   }
 };
 
-/** The positions of the members, which are below `size`, or -1 for one that has none. */
-export const among = (
-  size: number,
-  members: ReadonlyArray<number>,
-  positionOf = (position: number) => position,
-): Seek => {
-  const words = new Int32Array((size >> 5) + 1);
-  for (const member of members) {
-    const position = positionOf(member);
-    if (position >= 0) words[position >> 5] = (words[position >> 5] ?? 0) | (1 << (position & 31));
-  }
-  return (position) => {
-    let at = position >> 5;
-    let word = (words[at] ?? 0) & (-1 >>> (31 - (position & 31)));
-    while (word === 0 && at > 0) word = words[--at] ?? 0;
-    return word === 0 ? -1 : (at << 5) + 31 - Math.clz32(word);
-  };
+/** The first `most` matches from this position down. */
+export const firstOf = (seek: Seek, from: number, most: number): ReadonlyArray<number> => {
+  const found: Array<number> = [];
+  if (most > 0) walk(seek, from, (position) => found.push(position) < most);
+  return found;
 };

@@ -4,35 +4,25 @@
  */
 import { describeCause } from "../../domain/Errors.ts";
 import { integer, isSqliteError } from "../../platform/Sqlite.ts";
+import { hasPartOnDisk } from "../../store/Emlx.ts";
 import { fileOf } from "../../store/MessageRows.ts";
 import type { StoreView } from "../../store/StoreView.ts";
 import { extended } from "../catalog/Numbers.ts";
 import { ORDER_DATE, Outdated, type Timeline } from "../catalog/Timeline.ts";
-import type { BodySeeks } from "../engine/Plan.ts";
-import { among, any, nothing, type Seek } from "../engine/Seek.ts";
-import { holdsWords } from "../Term.ts";
-import type { Body } from "./BodyStems.ts";
+import { firstOf } from "../engine/Seek.ts";
+import type { Body, BodyPlace } from "./BodyStems.ts";
+import { GONE, LACKING, stateIn, WAITING, WHOLE } from "./Facts.ts";
+import { fetchedFinder } from "./FetchedMail.ts";
 import { identityFor, IndexFault, inodeOf } from "./IndexFile.ts";
-import { type IndexReader, openIndexReader } from "./IndexReader.ts";
-import { summaryOf } from "./Summaries.ts";
-
-const [WAITING, WHOLE, LACKING, GONE] = [0, 1, 2, 3];
+import { type Documents, type IndexReader, openIndexReader } from "./IndexReader.ts";
+import { type Lookup, lookupIn } from "./Lookup.ts";
+import { rowTextOf } from "./RowText.ts";
+import { type Tally, tallyOf } from "./Tally.ts";
 
 /** A search reads all the mail that waits if it is no more than the first, and otherwise the newest of the second. */
 const [SMALL_BACKLOG, NEWEST_READ] = [500, 50];
-/** How many of the newest rows without text a search checks for a file. The indexer checks the others. */
-const LACKING_CHECKED = 16;
-
-type Document = ReturnType<IndexReader["nextDocuments"]>[number];
-
-export interface Tally {
-  /** The positions, ascending, that Mail has no text for. */
-  readonly lacking: ReadonlyArray<number>;
-  readonly isWaiting: (position: number) => boolean;
-  readonly unsearched: Seek;
-  /** Rough counts by the mailbox that stores the rows: they can include mail that has just been deleted. */
-  readonly byHome: ReadonlyMap<number, { all: number; waiting: number; lacking: number }>;
-}
+/** How many of the newest rows that lack their text or a file are watched for it. A sweep checks the others. */
+const WATCHED = 16;
 
 export class Bodies {
   /** The inode of an index that turned out to be damaged. */
@@ -44,10 +34,10 @@ export class Bodies {
   private readonly timeline: Timeline;
   private reader: IndexReader | undefined;
   private inode: number | undefined;
-  /** By slot. */
-  private states: Int32Array = new Int32Array();
+  /** By slot, as the index has them. */
+  private facts: Int32Array = new Int32Array();
   /** Rows that the indexer saw before this thread did. */
-  private early: ReadonlyArray<Document> = [];
+  private early: Array<Documents> = [];
   private readonly own = new Map<number, Body>();
   private counted: Tally | undefined;
   private checked: ReadonlyArray<number> | undefined;
@@ -68,7 +58,7 @@ export class Bodies {
   }
 
   private forget(): void {
-    this.states.fill(WAITING);
+    this.facts.fill(WAITING);
     this.early = [];
     this.changed();
   }
@@ -89,8 +79,8 @@ export class Bodies {
   }
 
   catchUp(): void {
-    if (this.states.length < this.timeline.size) {
-      this.states = extended(this.states, this.timeline.size);
+    if (this.facts.length < this.timeline.size) {
+      this.facts = extended(this.facts, this.timeline.size);
       this.changed();
     }
     try {
@@ -105,38 +95,46 @@ export class Bodies {
       this.reader ??= openIndexReader(this.folder, this.identity);
       const early = this.early;
       this.early = [];
-      this.record(early);
-      while (this.record(this.reader?.nextDocuments() ?? []));
+      for (const documents of early) this.record(documents);
+      while (this.reader !== undefined && this.record(this.reader.nextDocuments()));
     } catch (cause) {
       this.giveUp(cause);
     }
   }
 
-  private record(documents: ReadonlyArray<Document>): boolean {
+  private record({ numbers, dates, facts }: Documents): boolean {
     const { timeline } = this;
-    this.early = this.early.concat(documents.filter(({ number }) => number > timeline.lastNumber));
-    for (const { number, date, whole } of documents) {
-      const position = timeline.positionOf(number);
-      if (timeline.dateAt(position) !== date) continue;
-      this.states[timeline.slotAt(position)] = whole ? WHOLE : LACKING;
-      if (this.own.size > 0 && (whole || this.own.get(number)?.whole === false)) this.own.delete(number);
-      this.changed();
+    for (let at = 0; at < numbers.length; at++) {
+      const [number, date, known] = [numbers[at] ?? 0, dates[at] ?? 0, facts[at] ?? 0];
+      const slot = timeline.slotOf(number);
+      if (slot < 0 && number > timeline.lastNumber)
+        this.early.push({ numbers: [number], dates: [date], facts: [known] });
+      if (slot >= 0 && timeline.dateAt(timeline.positions[slot] ?? 0) === date) this.facts[slot] = known;
     }
-    return documents.length > 0;
+    if (numbers.length === 0) return false;
+    for (const [number, body] of this.own) if (!this.isNews(number, body)) this.own.delete(number);
+    this.changed();
+    return true;
+  }
+
+  /** Whether a body says more than the index does. */
+  private isNews(number: number, body: Body): boolean {
+    const state = stateIn(this.facts[this.timeline.slotOf(number)] ?? GONE);
+    return state === WAITING || (state === LACKING && stateIn(body.facts) === WHOLE);
   }
 
   /** The numbers of rows that wait for the indexer and still exist, newest arrival first, to just past a small backlog. */
   backlog({ index }: StoreView): ReadonlyArray<number> {
     if (this.checked !== undefined) return this.checked;
-    const { timeline, states } = this;
+    const { timeline, facts } = this;
     const dateOf = index.statement(`SELECT ${ORDER_DATE} AS date FROM messages m WHERE m.ROWID = ?`);
     const numbers: Array<number> = [];
-    for (let slot = states.length - 1; slot >= 0 && numbers.length <= SMALL_BACKLOG; slot--) {
-      if (states[slot] !== WAITING) continue;
+    for (let slot = facts.length - 1; slot >= 0 && numbers.length <= SMALL_BACKLOG; slot--) {
+      if (facts[slot] !== WAITING) continue;
       const number = timeline.numbers[slot] ?? 0;
       const row = dateOf.get(number);
       if (row === undefined) {
-        states[slot] = GONE;
+        facts[slot] = GONE;
         this.own.delete(number);
         this.counted = undefined;
       } else if (integer(row["date"]) === timeline.dateAt(timeline.positionOf(number))) numbers.push(number);
@@ -148,30 +146,43 @@ export class Bodies {
 
   /** The lowest row that the indexer has to look at; undefined when none waits. */
   firstWaiting(view: StoreView): number | undefined {
-    return this.backlog(view).length === 0 ? undefined : this.timeline.numbers[this.states.indexOf(WAITING)];
+    return this.backlog(view).length === 0 ? undefined : this.timeline.numbers[this.facts.indexOf(WAITING)];
   }
 
-  /** The rows that a search should read for itself, with their files. */
-  toRead(view: StoreView): ReadonlyArray<{ number: number; file: string | undefined; summary: string }> {
+  /** Whether an attachment waits, or Mail has just downloaded one. */
+  hasFilesToRead(view: StoreView): boolean {
+    const { waitingFiles, absentFiles } = this.tally();
+    const { timeline } = this;
+    return (
+      waitingFiles.last(timeline.size - 1) >= 0 ||
+      firstOf(absentFiles.seek, timeline.size - 1, WATCHED).some((position) => {
+        const number = timeline.numberAt(position);
+        const file = fileOf(view, number);
+        return file !== undefined && this.reader?.absentParts(number).some((part) => hasPartOnDisk(file, part));
+      })
+    );
+  }
+
+  /** The file with the most of a row's text. */
+  fileOf(view: StoreView, number: number): string | undefined {
+    return fetchedFinder(this.folder, view.index)(number) ?? fileOf(view, number);
+  }
+
+  /** The rows that a search should read for itself. */
+  toRead(view: StoreView): ReadonlyArray<BodyPlace & { number: number }> {
     const backlog = this.backlog(view);
-    const withFile = (number: number) => ({ number, file: fileOf(view, number) });
+    const withFile = (number: number) => ({ number, file: this.fileOf(view, number) });
     const fresh = (backlog.length > SMALL_BACKLOG ? backlog.slice(0, NEWEST_READ) : backlog)
       .filter((number) => !this.own.has(number))
       .map(withFile);
-    const late = this.tally()
-      .lacking.slice(-LACKING_CHECKED)
-      .map((position) => withFile(this.timeline.numberAt(position)));
-    return [...fresh, ...late.filter(({ file }) => file !== undefined)].map((row) => ({
-      ...row,
-      summary: summaryOf(view.index, row.number),
-    }));
+    const late = firstOf(this.tally().lacking.seek, this.timeline.size - 1, WATCHED)
+      .map((position) => withFile(this.timeline.numberAt(position)))
+      .filter(({ file }) => file !== undefined);
+    return [...fresh, ...late].map((place) => ({ ...place, row: rowTextOf(view.index, place.number) }));
   }
 
   keep(number: number, body: Body): void {
-    const position = this.timeline.positionOf(number);
-    const state = this.states[this.timeline.slotAt(position)];
-    const isNews = state === WAITING ? this.own.get(number)?.whole !== body.whole : state === LACKING && body.whole;
-    if (!isNews) return;
+    if (!this.isNews(number, body) || this.own.get(number)?.facts === body.facts) return;
     this.own.set(number, body);
     this.counted = undefined;
   }
@@ -179,50 +190,26 @@ export class Bodies {
   /** Counts what a search has read for itself as covered. */
   tally(): Tally {
     if (this.counted !== undefined) return this.counted;
-    const { timeline } = this;
-    const states = new Uint8Array(this.states);
-    for (const [number, { whole }] of this.own) {
-      states[timeline.slotAt(timeline.positionOf(number))] = whole ? WHOLE : LACKING;
-    }
-    const waiting: Array<number> = [];
-    const lacking: Array<number> = [];
-    for (let position = 0; position < states.length; position++) {
-      const state = states[timeline.slotAt(position)];
-      if (state === WAITING) waiting.push(position);
-      else if (state === LACKING) lacking.push(position);
-    }
-    const byHome = new Map<number, { all: number; waiting: number; lacking: number }>();
-    for (let slot = 0; waiting.length + lacking.length > 0 && slot < states.length; slot++) {
-      const home = timeline.homes[slot] ?? 0;
-      const counts = byHome.get(home) ?? { all: 0, waiting: 0, lacking: 0 };
-      if (counts.all === 0) byHome.set(home, counts);
-      if (states[slot] !== GONE) counts.all++;
-      if (states[slot] === WAITING) counts.waiting++;
-      if (states[slot] === LACKING) counts.lacking++;
-    }
-    const isWaiting = (position: number) => states[timeline.slotAt(position)] === WAITING;
-    this.counted = { isWaiting, lacking, byHome, unsearched: among(timeline.size, waiting.concat(lacking)) };
+    const facts = this.own.size === 0 ? this.facts : this.facts.slice();
+    for (const [number, body] of this.own) facts[this.timeline.slotOf(number)] = body.facts;
+    this.counted = tallyOf(this.timeline, facts);
     return this.counted;
   }
 
-  /** Whether the row waits for the indexer, and whether the index holds all its text. */
-  stateAt(position: number): "waiting" | "whole" | "lacking" {
-    const state = this.states[this.timeline.slotAt(position)];
-    return state === WAITING ? "waiting" : state === WHOLE ? "whole" : "lacking";
+  /** As the index has them, without what a search has read for itself. */
+  indexedFactsAt(position: number): number {
+    return this.facts[this.timeline.slotAt(position)] ?? WAITING;
   }
 
-  seeks(): BodySeeks {
-    const { timeline, own } = this;
-    const reader = this.hasIndex ? this.reader : undefined;
-    return {
-      unsearched: this.tally().unsearched,
-      holding: (term) => {
-        const indexed = reader?.holding(term, timeline) ?? nothing;
-        const positions = [...own].flatMap(([number, { stems }]) =>
-          holdsWords(term, stems) ? timeline.positionOf(number) : [],
-        );
-        return positions.length === 0 ? indexed : any([among(timeline.size, positions), indexed]);
-      },
-    };
+  lookup(withFiles: boolean): Lookup {
+    const { timeline, facts, own } = this;
+    return lookupIn({
+      timeline,
+      facts,
+      own,
+      withFiles,
+      tally: this.tally(),
+      reader: this.hasIndex ? this.reader : undefined,
+    });
   }
 }

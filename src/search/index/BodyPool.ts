@@ -1,6 +1,7 @@
 /** Reads many bodies in order. Reading costs more than writing the index, so a long list is shared among threads. */
 import { availableParallelism } from "node:os";
 import { Worker } from "node:worker_threads";
+import { readTextStart } from "../../mime/MessageParser.ts";
 import { assetPath } from "../../platform/Assets.ts";
 import { type Body, type BodyPlace, makeBodyReader, readEach } from "./BodyStems.ts";
 
@@ -21,7 +22,7 @@ const startThread = () => {
     read: (places: ReadonlyArray<BodyPlace>) =>
       new Promise<ReadonlyArray<Body>>((resolve) => {
         waiting.push(resolve);
-        worker.postMessage(places.map(({ file, summary }) => ({ file, summary })));
+        worker.postMessage(places.map(({ file, row }) => ({ file, row })));
       }),
   };
 };
@@ -37,7 +38,7 @@ function* inRequests<A>(items: Iterable<A>): Generator<ReadonlyArray<A>> {
 }
 
 export async function* readBodies<A extends BodyPlace>(places: Iterable<A>): AsyncGenerator<readonly [A, Body]> {
-  const readHere = makeBodyReader();
+  const readHere = makeBodyReader(readTextStart);
   const threadCount = Math.min(availableParallelism(), MOST_THREADS);
   const threads: Array<ReturnType<typeof startThread>> = [];
   const ahead: Array<Promise<ReadonlyArray<readonly [A, Body]>>> = [];

@@ -1,14 +1,16 @@
 /** `stemsOf` for whole bodies. It works on bytes and makes no string for a word that it has seen. */
 import { LONGEST_WORD, stem } from "../Stem.ts";
-import { foldLetters, spaced } from "../Words.ts";
+import { foldLetters, spaced, withJoinedNumbers } from "../Words.ts";
 
 const TABLE_BITS = 16;
 const SPACE = 0x20;
 /** Porter's rules leave at most two letters that the word did not have in that place. */
 const NEW_LETTERS = 2;
 
-const isLetter = (byte: number) => byte >= 0x61 && byte <= 0x7a;
-const isInWord = (byte: number) => isLetter(byte) || byte >= 0x80 || (byte >= 0x30 && byte <= 0x39);
+const [APART, LETTER, DIGIT] = [0, 1, 2];
+const KINDS = Uint8Array.from({ length: 256 }, (_, byte) =>
+  byte >= 0x80 || (byte >= 0x61 && byte <= 0x7a) ? LETTER : byte >= 0x30 && byte <= 0x39 ? DIGIT : APART,
+);
 
 export const makeBulkStemmer = () => {
   // For each place, two hashes that stand for a word, then its stem's length with the stem's last two letters.
@@ -32,22 +34,28 @@ export const makeBulkStemmer = () => {
   };
 
   return (text: string): string => {
-    const bytes = Buffer.from(` ${spaced(foldLetters(text))} `);
-    // The result is never longer than what has been read, so it is written over that.
+    const source = Buffer.from(`${spaced(withJoinedNumbers(foldLetters(text)))} `);
+    const bytes = Buffer.allocUnsafe(2 * source.length);
+    bytes[0] = SPACE;
     let written = 1;
-    for (let at = 1; at < bytes.length; at++) {
+    for (let at = 0; at < source.length;) {
+      const kind = KINDS[source[at] ?? 0];
+      if (kind === APART) {
+        at++;
+        continue;
+      }
       const start = written;
       let first = 1;
       let second = 0;
-      let isEnglish = true;
-      for (let byte = bytes[at] ?? 0; isInWord(byte); byte = bytes[++at] ?? 0) {
+      let bits = 0;
+      for (let byte = source[at] ?? 0; KINDS[byte] === kind; byte = source[++at] ?? 0) {
         bytes[written++] = byte;
         first = Math.imul(first ^ byte, 0x01000193);
         second = (Math.imul(second, 31) + byte) | 0;
-        isEnglish &&= isLetter(byte);
+        bits |= byte;
       }
-      if (written === start) continue;
-      if (isEnglish && written - start <= LONGEST_WORD) written = stemAt(bytes, start, written, first, second);
+      const isEnglish = kind === LETTER && bits < 0x80 && written - start <= LONGEST_WORD;
+      if (isEnglish) written = stemAt(bytes, start, written, first, second);
       bytes[written++] = SPACE;
     }
     return bytes.toString("utf8", 0, written);

@@ -1,37 +1,62 @@
-/** The index on disk: one SQLite file that holds the stems of every body, and nothing that Mail can change. */
+/** The index on disk: one SQLite file that holds the words of all mail, and nothing that Mail can change. */
 import { statSync } from "node:fs";
 import { join } from "node:path";
 import { describeCause } from "../../domain/Errors.ts";
 import { type Database, isSqliteError, text } from "../../platform/Sqlite.ts";
 
-export const INDEX_FILE = "words.sqlite";
+/** Raise it with any change to the tables, the saved catalog, folding, stems or how a message becomes text. */
+const FORMAT = 2;
+
+/** Named for its format, or servers of two releases that share the folder would each keep discarding the other's. */
+export const INDEX_FILE = `words-${FORMAT}.sqlite`;
 
 export const indexPath = (folder: string): string => join(folder, INDEX_FILE);
 
 export const inodeOf = (folder: string): number | undefined =>
   statSync(indexPath(folder), { throwIfNoEntry: false })?.ino;
 
-/** Raise it with any change to the tables, to folding, to stems or to how a message becomes text. */
-const FORMAT = 1;
-
 /** An index is good only for its format and for one numbering of Mail's rows. */
 export const identityFor = (storeUuid: string): string => `${FORMAT} ${storeUuid}`;
 
+/** The words of bodies; of subjects, people and file names; and of attachments. */
+export const TABLES = ["words", "header_words", "file_words"] as const;
+export type Table = (typeof TABLES)[number];
+
 /**
- * A body's key in `words` has its date in the high bits and its ROWID in the low, so that FTS5 itself gives matches
- * newest first and stops after a page. `serial` lets a reader ask for what is new; `whole` is 0 while Mail has not
- * stored all of the text. The text arrives as stems, so the tokenizer has only to split at spaces.
+ * - `documents` has a row for each message. `serial` lets a reader ask for what is new, and `facts` is as in Facts.ts.
+ * - `digest` is its columns up to the serial `last`, as arrays of 32 bits, which a starting reader takes at once.
+ * - `texts` has the start of the body as file 0, and of each attachment from 1 on.
+ * - Words arrive as stems, so the tokenizer has only to split at spaces.
  */
 export const SCHEMA = `
   CREATE TABLE about (identity TEXT NOT NULL);
   CREATE TABLE documents (serial INTEGER PRIMARY KEY AUTOINCREMENT, number INTEGER NOT NULL UNIQUE,
-    date INTEGER NOT NULL, hash INTEGER NOT NULL, whole INTEGER NOT NULL);
-  CREATE VIRTUAL TABLE words USING fts5(body, content = '', contentless_delete = 1, tokenize = 'ascii');`;
+    date INTEGER NOT NULL, hash INTEGER NOT NULL, facts INTEGER NOT NULL);
+  CREATE TABLE digest (last INTEGER NOT NULL, numbers BLOB NOT NULL, dates BLOB NOT NULL, facts BLOB NOT NULL);
+  CREATE TABLE texts (number INTEGER NOT NULL, file INTEGER NOT NULL, name TEXT, kept BLOB NOT NULL, UNIQUE (number, file));
+  CREATE TABLE waiting_files (number INTEGER NOT NULL, part TEXT NOT NULL, name TEXT NOT NULL, type TEXT NOT NULL,
+    charset TEXT, absent INTEGER NOT NULL, PRIMARY KEY (number, part)) WITHOUT ROWID;
+  ${TABLES.map((table) => `CREATE VIRTUAL TABLE ${table} USING fts5(stems, content = '', contentless_delete = 1, tokenize = 'ascii');`).join("")}`;
 
-export const keyOf = (date: number, number: number): bigint => (BigInt(date) << 31n) | BigInt(number);
+/** About twelve days, in seconds. */
+export const PERIOD = 2 ** 20;
+export const FILES_IN_A_MESSAGE = 2 ** 11;
 
-/** SQL for the two halves of a key in `words`. */
-export const KEY_HALVES = "rowid >> 31 AS date, rowid & 0x7fffffff AS number";
+const lowBitsOf = (table: Table): bigint => (table === "file_words" ? BigInt(Math.log2(FILES_IN_A_MESSAGE)) : 0n);
+
+/**
+ * A key has the period of the date in its high bits, so that FTS5 gives the newest matches first and stops after a
+ * page, and the ROWID below. With the whole date there, the gaps between keys would double the size of the index.
+ */
+export const keyOf = (table: Table, date: number, number: number, file = 0): bigint =>
+  (((BigInt(Math.floor(date / PERIOD)) << 31n) + BigInt(number)) << lowBitsOf(table)) + BigInt(file);
+
+/** The start of a key's period. */
+export const dateIn = (table: Table, key: bigint): number => Number(key >> (lowBitsOf(table) + 31n)) * PERIOD;
+
+/** SQL for the ROWID in a key. */
+export const numberSql = (table: Table): string =>
+  `${table === "file_words" ? `(rowid >> ${lowBitsOf(table)})` : "rowid"} & 0x7fffffff`;
 
 /** A SQLite without FTS5 must not take another server's index for a broken one. */
 const isDamage = (cause: unknown) =>
@@ -59,9 +84,9 @@ export const watched =
     }
   };
 
-/** It names every column, so that it fails unless they are all there. */
+/** It names every table, so that it fails unless they are all there. */
 const IDENTITY = `SELECT identity FROM about
-  WHERE NOT EXISTS (SELECT serial, number, date, hash, whole, body FROM documents, words WHERE 0)`;
+  WHERE NOT EXISTS (SELECT serial FROM documents, digest, texts, waiting_files, ${TABLES.join()} WHERE 0)`;
 
 /** False for a file that is empty, broken, of another format or for another Mail database. */
 export const hasIdentity = (database: Database, identity: string): boolean => {

@@ -1,68 +1,77 @@
 /** Reads the index, whichever server writes it. */
-import { type Database, integer, openDatabase } from "../../platform/Sqlite.ts";
+import type { SQLOutputValue } from "node:sqlite";
+import { type Database, integer, openDatabase, text } from "../../platform/Sqlite.ts";
 import { numbersIn } from "../catalog/Numbers.ts";
-import type { Timeline } from "../catalog/Timeline.ts";
-import type { Seek } from "../engine/Seek.ts";
-import type { Phrase, Term } from "../Term.ts";
-import { hasIdentity, indexPath, KEY_HALVES, keyOf, watched } from "./IndexFile.ts";
+import type { Term } from "../Term.ts";
+import { holdersIn, matchQuery } from "./Holders.ts";
+import { FILES_IN_A_MESSAGE, hasIdentity, indexPath, keyOf, watched } from "./IndexFile.ts";
+import { unpacked } from "./KeptText.ts";
 
-const [SMALLEST_BATCH, LARGEST_BATCH] = [16, 2_048];
 const DOCUMENTS_AT_ONCE = 2_000;
 
-/** Stems hold only letters, digits and marks, so nothing in them is syntax to FTS5 once they are in quotes. */
-const quoted = ({ stems, open }: Phrase): string => `"${stems.join(" ")}"${open ? " *" : ""}`;
+/** Rows of the table `documents`, by column. */
+export interface Documents {
+  readonly numbers: ArrayLike<number>;
+  readonly dates: ArrayLike<number>;
+  readonly facts: ArrayLike<number>;
+}
+
+const integersIn = (value: SQLOutputValue | undefined): Int32Array =>
+  value instanceof Uint8Array ? new Int32Array(value.buffer, value.byteOffset, value.length >> 2) : new Int32Array();
 
 const readerOf = (database: Database) => {
+  const digest = database.prepare("SELECT * FROM digest");
   const newDocuments = database.prepare(
-    `SELECT max(serial) AS last, group_concat(number) AS numbers, group_concat(date) AS dates, group_concat(whole) AS whole
+    `SELECT max(serial) AS last, group_concat(number) AS numbers, group_concat(date) AS dates, group_concat(facts) AS facts
      FROM (SELECT * FROM documents WHERE serial > ? ORDER BY serial LIMIT ${DOCUMENTS_AT_ONCE})`,
   );
-  const matches = database.prepare(
-    `SELECT group_concat(number) AS numbers, group_concat(date) AS dates
-     FROM (SELECT ${KEY_HALVES} FROM words WHERE words MATCH ? AND rowid <= ? ORDER BY rowid DESC LIMIT ?)`,
+  const keptText = database.prepare("SELECT kept FROM texts WHERE number = ? AND file = ?");
+  const fileName = database.prepare("SELECT name FROM texts WHERE number = ? AND file = ?");
+  const inBody = database.prepare("SELECT 1 FROM words WHERE words MATCH ? AND rowid = ?");
+  const inFiles = database.prepare(
+    `SELECT group_concat(rowid % ${FILES_IN_A_MESSAGE}) AS files FROM file_words WHERE file_words MATCH ? AND rowid >= ? AND rowid < ?`,
   );
-  const fetch = watched((query: string, key: bigint, limit: number) => matches.get(query, key, BigInt(limit)));
+  const absentParts = database.prepare("SELECT part FROM waiting_files WHERE number = ? AND absent");
   let serial = 0;
 
   return {
     /** Some of the rows written since the last call; none once it has caught up. */
-    nextDocuments: watched(() => {
-      const row = newDocuments.get(serial);
+    nextDocuments: watched((): Documents => {
+      const digested = serial === 0 ? digest.get() : undefined;
+      const row = digested ?? newDocuments.get(serial);
+      const listIn = digested ? integersIn : numbersIn;
       serial = Math.max(serial, integer(row?.["last"]));
-      const [dates, whole] = [numbersIn(row?.["dates"]), numbersIn(row?.["whole"])];
-      return numbersIn(row?.["numbers"]).map((number, at) => ({ number, date: dates[at], whole: whole[at] === 1 }));
+      return { numbers: listIn(row?.["numbers"]), dates: listIn(row?.["dates"]), facts: listIn(row?.["facts"]) };
     }),
 
-    holding: (term: Term, timeline: Timeline): Seek => {
-      const query = term.phrases.map(quoted).join(" OR ");
-      // FTS5 gathers all matches of a prefix before it gives the first, so that is done only once.
-      const isPrefix = term.phrases.some(({ open }) => open);
-      // Every match from `top` down to just above `bottom`, descending, and how far they have been read.
-      let found: ReadonlyArray<number> = [];
-      let [top, bottom, next, batch] = [-1, -1, 0, SMALLEST_BATCH];
-
-      const refill = (position: number) => {
-        const isNear = position <= bottom && bottom - position < 8 * (top - bottom);
-        batch = isPrefix ? timeline.size : isNear ? Math.min(2 * batch, LARGEST_BATCH) : SMALLEST_BATCH;
-        top = isPrefix ? timeline.size - 1 : position;
-        const row = fetch(query, keyOf(timeline.dateAt(top), timeline.numberAt(top)), batch);
-        const [numbers, dates] = [numbersIn(row?.["numbers"]), numbersIn(row?.["dates"])];
-        // The index can hold rows that Mail has deleted or dated otherwise since, or has only just added.
-        found = numbers
-          .map((number) => timeline.positionOf(number))
-          .filter((at, n) => timeline.dateAt(at) === dates[n]);
-        const last = { receivedAt: dates.at(-1) ?? 0, number: numbers.at(-1) ?? 0 };
-        bottom = numbers.length < batch ? -1 : timeline.following(last);
-        next = 0;
-      };
-
-      return (position) => {
-        if (position > top || position <= bottom) refill(position);
-        while (next > 0 && (found[next - 1] ?? 0) <= position) next--;
-        while ((found[next] ?? -1) > position) next++;
-        return found[next] ?? bottom;
-      };
+    holders: {
+      words: holdersIn(database, "words"),
+      header_words: holdersIn(database, "header_words"),
+      file_words: holdersIn(database, "file_words"),
     },
+
+    /** The start of the body, which is file 0, or of the attachment that `filesHolding` numbered so. */
+    keptText: watched((number: number, file: number): string | undefined => {
+      const kept = keptText.get(number, file)?.["kept"];
+      return kept instanceof Uint8Array ? unpacked(kept) : undefined;
+    }),
+
+    fileName: watched((number: number, file: number): string => text(fileName.get(number, file)?.["name"])),
+
+    bodyHolds: watched(
+      (term: Term, date: number, number: number) =>
+        inBody.get(matchQuery(term), keyOf("words", date, number)) !== undefined,
+    ),
+
+    filesHolding: watched((term: Term, date: number, number: number) =>
+      numbersIn(
+        inFiles.get(matchQuery(term), keyOf("file_words", date, number), keyOf("file_words", date, number + 1))?.[
+          "files"
+        ],
+      ),
+    ),
+
+    absentParts: watched((number: number) => absentParts.all(number).map((row) => text(row["part"]))),
 
     close: () => database.close(),
   };

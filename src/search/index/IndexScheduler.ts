@@ -3,7 +3,7 @@ import * as Clock from "effect/Clock";
 import * as Effect from "effect/Effect";
 import { whyNoFullText } from "../../platform/Sqlite.ts";
 import type { StoreUnavailable } from "../../store/MailStore.ts";
-import type { Loaded } from "../engine/Engine.ts";
+import type { Loaded } from "../engine/Loader.ts";
 import { inodeOf } from "./IndexFile.ts";
 import type { Job } from "./Pass.ts";
 import { write } from "./IndexerThread.ts";
@@ -22,20 +22,30 @@ export const idleFor = (millis: number): Effect.Effect<void> =>
     return Effect.sync(() => clearTimeout(timer));
   });
 
-const jobFor = ({ view, bodies }: Loaded, from: number): Job => ({
-  root: view.index.root,
-  folder: bodies.folder,
-  from,
-  discard: bodies.damaged,
-});
+/** After mail was fetched, which tends to come in runs. */
+const SOON_MILLIS = 3_000;
 
-export const makeUpkeep = (withLoaded: WithLoaded) => {
+export const makeUpkeep = (withLoaded: WithLoaded, withFiles: boolean) => {
   let failure: string | undefined;
   let [sweepAt, pausedUntil] = [0, 0];
 
+  const jobFor = ({ view, bodies }: Loaded, from: number): Job => ({
+    root: view.index.root,
+    folder: bodies.folder,
+    from,
+    discard: bodies.damaged,
+    withFiles,
+    foreground: false,
+  });
+
+  /** The lowest row that a pass has to look at, which is past the last when only attachments wait. */
+  const nextWork = ({ view, catalog, bodies }: Loaded): number | undefined =>
+    bodies.firstWaiting(view) ??
+    (withFiles && bodies.hasFilesToRead(view) ? catalog.timeline.lastNumber + 1 : undefined);
+
   /** False when another server is writing. */
-  const pass = Effect.fnUntraced(function* (job: Job, foreground: boolean) {
-    const outcome = yield* Effect.result(write(job, { foreground }));
+  const pass = Effect.fnUntraced(function* (job: Job) {
+    const outcome = yield* Effect.result(write(job));
     const now = yield* Clock.currentTimeMillis;
     failure = outcome._tag === "Failure" ? outcome.failure.message : undefined;
     if (outcome._tag === "Success" && outcome.success === undefined) return false;
@@ -56,15 +66,17 @@ export const makeUpkeep = (withLoaded: WithLoaded) => {
     const job = yield* withLoaded((loaded) => {
       if (whyNoFullText() !== undefined) return undefined;
       loaded.bodies.catchUp();
-      const from = now >= sweepAt || !loaded.bodies.hasIndex ? 0 : loaded.bodies.firstWaiting(loaded.view);
+      const from = now >= sweepAt || !loaded.bodies.hasIndex ? 0 : nextWork(loaded);
       return from === undefined ? undefined : jobFor(loaded, from);
     });
-    if (job !== undefined) yield* pass(job, false);
+    if (job !== undefined) yield* pass(job);
   });
 
   return {
     /** Why the last pass failed, if it did. */
     failure: () => failure,
+
+    sweepSoon: Effect.map(Clock.currentTimeMillis, (now) => void (sweepAt = Math.min(sweepAt, now + SOON_MILLIS))),
 
     /** A store that cannot be read is reported by whatever reads it next; here it is simply tried again. */
     inBackground: Effect.forever(Effect.andThen(Effect.ignore(check), idleFor(CHECK_MILLIS))),
@@ -73,9 +85,9 @@ export const makeUpkeep = (withLoaded: WithLoaded) => {
     toCompletion: Effect.fnUntraced(function* (rebuild: boolean) {
       const job = withLoaded((loaded) => {
         loaded.bodies.catchUp();
-        return { ...jobFor(loaded, 0), ...(rebuild && { discard: inodeOf(loaded.bodies.folder) }) };
+        return { ...jobFor(loaded, 0), foreground: true, ...(rebuild && { discard: inodeOf(loaded.bodies.folder) }) };
       });
-      while (!(yield* pass(yield* job, true))) yield* Effect.sleep(CHECK_MILLIS / 4);
+      while (!(yield* pass(yield* job))) yield* Effect.sleep(CHECK_MILLIS / 4);
     }),
   };
 };

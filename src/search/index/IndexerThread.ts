@@ -56,10 +56,7 @@ const answerOf = (worker: Worker, foreground: boolean) =>
   });
 
 /** Gives the number of rows changed, or undefined when another server is writing. */
-export const write = (
-  job: Job,
-  options: { readonly foreground: boolean },
-): Effect.Effect<number | undefined, IndexingFailed> =>
+export const write = (job: Job): Effect.Effect<number | undefined, IndexingFailed> =>
   Effect.acquireUseRelease(
     Effect.try({ try: () => lock(job.folder), catch: failed }),
     (held) =>
@@ -67,7 +64,7 @@ export const write = (
         ? Effect.undefined
         : Effect.acquireUseRelease(
             Effect.try({ try: () => startIndexer(job), catch: failed }),
-            ({ worker }) => answerOf(worker, options.foreground),
+            ({ worker }) => answerOf(worker, job.foreground),
             ({ stop }) => Effect.promise(stop),
           ),
     (held) => Effect.sync(() => held?.close()),

@@ -3,12 +3,16 @@ import { integer } from "../../platform/Sqlite.ts";
 import { type EnvelopeIndex, openEnvelopeIndex } from "../../store/EnvelopeIndex.ts";
 import { readMailboxRows } from "../../store/MailboxRows.ts";
 import { makeFileFinder } from "../../store/MessageFiles.ts";
-import { numbersIn } from "../catalog/Numbers.ts";
-import { ORDER_DATE } from "../catalog/Timeline.ts";
+import { discardCatalog, saveCatalog } from "../catalog/SavedCatalog.ts";
+import { ORDER_DATE, ROW_HASH } from "../catalog/Timeline.ts";
 import type { Body } from "./BodyStems.ts";
+import { stateIn, WHOLE } from "./Facts.ts";
+import { fetchedFinder, pruneFetched } from "./FetchedMail.ts";
+import { addFiles } from "./FilePass.ts";
+import { discardIndex } from "./IndexCreation.ts";
 import { identityFor, IndexFault, inodeOf } from "./IndexFile.ts";
-import { discardIndex, type IndexWriter, openIndexWriter, type Stamp, stampsIn } from "./IndexWriter.ts";
-import { summaryOf } from "./Summaries.ts";
+import { type IndexWriter, openIndexWriter, type Stamp, stampsIn } from "./IndexWriter.ts";
+import { rowTextOf } from "./RowText.ts";
 
 export interface Job {
   /** Mail's version folder, and the index's folder. */
@@ -18,6 +22,16 @@ export interface Job {
   readonly from: number;
   /** The inode of an index that is to be thrown away first. */
   readonly discard: number | undefined;
+  readonly withFiles: boolean;
+  /** Somebody waits for it, so it neither rests nor stops short. */
+  readonly foreground: boolean;
+}
+
+interface Work {
+  readonly store: EnvelopeIndex;
+  readonly writer: IndexWriter;
+  readonly fileOf: (number: number) => string | undefined;
+  readonly checkHalt: () => void;
 }
 
 /** The first batches are small, so that the newest mail can be found at once. */
@@ -25,34 +39,33 @@ const [FIRST_BATCH, LARGEST_BATCH] = [250, 2_000];
 const BATCH_CHARACTERS = 8_000_000;
 /** Merging everything pays once this share of the index is new. */
 const WORTH_COMPACTING = 0.05;
+const FILES_WORTH_COMPACTING = 100;
 
 /** `known` is what the index has under its number: nothing, another message, or this one without all its text. */
 interface Wanted extends Stamp {
-  readonly home: number;
   readonly known: "nothing" | "other" | "lacking";
 }
 
 /** Removes the rows that Mail no longer has, and lists those to read. A window at a time, to need little memory. */
-const compare = (store: EnvelopeIndex, writer: IndexWriter, from: number, checkHalt: () => void) => {
+const compare = ({ store, writer, checkHalt }: Work, from: number) => {
   const window = store.statement(
-    `SELECT group_concat(id) AS numbers, group_concat(date) AS dates, group_concat(hash) AS hashes, group_concat(home) AS homes
-     FROM (SELECT m.ROWID AS id, ${ORDER_DATE} AS date, m.message_id & 0x7fffffff AS hash, m.mailbox AS home
+    `SELECT group_concat(id) AS numbers, group_concat(date) AS dates, group_concat(hash) AS hashes
+     FROM (SELECT m.ROWID AS id, ${ORDER_DATE} AS date, ${ROW_HASH} AS hash
            FROM messages m WHERE m.ROWID >= ? ORDER BY m.ROWID LIMIT ${LARGEST_BATCH})`,
   );
   const wanted: Array<Wanted> = [];
   let removed = 0;
   for (let start = from; start < Infinity;) {
     checkHalt();
-    const row = window.get(start);
-    const [stamps, homes] = [stampsIn(row), numbersIn(row?.["homes"])];
+    const stamps = stampsIn(window.get(start));
     const end = stamps.at(-1)?.number ?? Infinity;
     const indexed = writer.documents(start, end);
-    stamps.forEach(({ number, date, hash }, at) => {
+    stamps.forEach(({ number, date, hash }) => {
       const held = indexed.get(number);
       indexed.delete(number);
       const isSame = held?.stamp.date === date && held.stamp.hash === hash;
       if (isSame && (held.whole || from > 0)) return;
-      wanted.push({ number, date, hash, home: homes[at] ?? 0, known: isSame ? "lacking" : held ? "other" : "nothing" });
+      wanted.push({ number, date, hash, known: isSame ? "lacking" : held ? "other" : "nothing" });
     });
     if (indexed.size > 0) writer.write([...indexed.keys()], []);
     removed += indexed.size;
@@ -62,15 +75,12 @@ const compare = (store: EnvelopeIndex, writer: IndexWriter, from: number, checkH
 };
 
 /** Gives the number of rows that it wrote. */
-const add = async (store: EnvelopeIndex, writer: IndexWriter, wanted: ReadonlyArray<Wanted>, checkHalt: () => void) => {
-  const folders = new Map(readMailboxRows(store).map((row) => [row.rowId, row.folder]));
-  const findFile = makeFileFinder();
+const addBodies = async ({ store, writer, fileOf, checkHalt }: Work, wanted: ReadonlyArray<Wanted>) => {
   function* places() {
-    for (const row of wanted) {
+    for (const stamp of wanted) {
       checkHalt();
-      const folder = folders.get(row.home);
-      const file = folder === undefined ? undefined : findFile(folder, row.number);
-      if (row.known !== "lacking" || file !== undefined) yield { row, file, summary: summaryOf(store, row.number) };
+      const file = fileOf(stamp.number);
+      if (stamp.known !== "lacking" || file !== undefined) yield { stamp, file, row: rowTextOf(store, stamp.number) };
     }
   }
 
@@ -84,10 +94,10 @@ const add = async (store: EnvelopeIndex, writer: IndexWriter, wanted: ReadonlyAr
   };
   // Most passes have nothing to read, and can do without the MIME libraries.
   const { readBodies } = await import("./BodyPool.ts");
-  for await (const [{ row }, body] of readBodies(places())) {
+  for await (const [{ stamp }, body] of readBodies(places())) {
     checkHalt();
-    if (row.known === "lacking" && !body.whole) continue;
-    batch.push({ ...row, ...body });
+    if (stamp.known === "lacking" && stateIn(body.facts) !== WHOLE) continue;
+    batch.push({ ...stamp, ...body });
     characters += body.stems.length;
     if (batch.length >= Math.min(FIRST_BATCH + written, LARGEST_BATCH) || characters > BATCH_CHARACTERS) flush();
   }
@@ -95,20 +105,44 @@ const add = async (store: EnvelopeIndex, writer: IndexWriter, wanted: ReadonlyAr
   return written;
 };
 
-/** Gives the number of rows that it wrote or removed. */
-const update = async (store: EnvelopeIndex, writer: IndexWriter, from: number, checkHalt: () => void) => {
-  const { removed, wanted } = compare(store, writer, from, checkHalt);
-  const changed = removed + (wanted.length === 0 ? 0 : await add(store, writer, wanted, checkHalt));
-  const total = integer(store.statement("SELECT count(*) AS total FROM messages").get()?.["total"]);
-  if (changed > total * WORTH_COMPACTING) writer.compact();
-  return changed;
+const fileFinderFor = (store: EnvelopeIndex, indexFolder: string): Work["fileOf"] => {
+  const folders = new Map(readMailboxRows(store).map((row) => [row.rowId, row.folder]));
+  const [findFile, findFetched] = [makeFileFinder(), fetchedFinder(indexFolder, store)];
+  const homeOf = store.statement("SELECT mailbox FROM messages WHERE ROWID = ?");
+  return (number) => {
+    const folder = folders.get(integer(homeOf.get(number)?.["mailbox"]));
+    return findFetched(number) ?? (folder === undefined ? undefined : findFile(folder, number));
+  };
 };
 
-export const runPass = async ({ root, folder, from, discard }: Job, checkHalt: () => void): Promise<number> => {
+/** Gives the number of rows and files that it wrote or removed. */
+const update = async (work: Work, { folder, from, withFiles, foreground }: Job) => {
+  const { store, writer, checkHalt } = work;
+  const { removed, wanted } = compare(work, from);
+  // A row that has become another message is wrong in the saved headers too.
+  if (wanted.some(({ known }) => known === "other")) discardCatalog(folder);
+  const changed = removed + (wanted.length === 0 ? 0 : await addBodies(work, wanted));
+  const total = integer(store.statement("SELECT count(*) AS total FROM messages").get()?.["total"]);
+  if (changed > total * WORTH_COMPACTING) writer.compact(["words", "header_words"]);
+  if (from === 0) {
+    saveCatalog(folder, identityFor(store.uuid), store, checkHalt);
+    pruneFetched(folder, store);
+  }
+  const files = withFiles ? await addFiles({ ...work, foreground }) : 0;
+  if (files >= FILES_WORTH_COMPACTING && writer.waitingFiles().every(({ isAbsent }) => isAbsent)) {
+    writer.compact(["file_words"]);
+  }
+  writer.digest();
+  return changed + files;
+};
+
+export const runPass = async (job: Job, checkHalt: () => void): Promise<number> => {
+  const { root, folder, from, discard } = job;
   const store = openEnvelopeIndex(root);
   const attempt = async (start: number) => {
+    const fileOf = fileFinderFor(store, folder);
     const writer = openIndexWriter(folder, identityFor(store.uuid), checkHalt);
-    return update(store, writer, start, checkHalt).finally(writer.close);
+    return update({ store, writer, fileOf, checkHalt }, { ...job, from: start }).finally(writer.close);
   };
   try {
     if (discard !== undefined && discard === inodeOf(folder)) discardIndex(folder);

@@ -2,6 +2,7 @@
 import * as Clock from "effect/Clock";
 import * as Effect from "effect/Effect";
 import * as Schema from "effect/Schema";
+import { compileQuery } from "../../bridge/BridgeQuery.ts";
 import { MailBridge } from "../../bridge/MailBridge.ts";
 import { formatLocal } from "../../domain/Dates.ts";
 import { InvalidInput } from "../../domain/Errors.ts";
@@ -169,7 +170,7 @@ export const mailOverview = defineTool({
     const asked =
       query === undefined || view === "people"
         ? undefined
-        : yield* compileSearch({ query, account: account?.id, strict }, directory);
+        : yield* compileQuery({ query, account: account?.id, strict }, directory);
     const among = countedMail(query, account?.id);
     const narrowing = strict && asked ? yield* compileSearch({ query: among, strict }, directory) : asked;
     const from = windowStart(view, days, yield* Clock.currentTimeMillis);

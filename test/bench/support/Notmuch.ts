@@ -16,16 +16,24 @@ export const notmuchOn = async ({ folder, plain, count }: Store) => {
     console.error("Building notmuch's index");
     rmSync(join(plain, ".notmuch"), { recursive: true, force: true });
     warmUp(plain);
-    writeFileSync(record, String(await timed(() => run("new", "--quiet"))));
+    // Processor time, which a busy machine does not stretch. notmuch uses one thread, so this is never unkind to it.
+    const spent = execFileSync("sh", ["-c", "notmuch new --quiet 2>/dev/null && times"], { env, encoding: "utf8" });
+    const seconds = [...spent.matchAll(/(\d+)m([\d.]+)s/g)].reduce(
+      (sum, [, m, s]) => sum + 60 * Number(m) + Number(s),
+      0,
+    );
+    writeFileSync(record, String(1000 * seconds));
   }
+  /** Less what it costs Node to run any program. */
+  const timeOf = async (given: ReadonlyArray<string>, isRight: (lines: ReadonlyArray<string>) => boolean) => {
+    let output = "";
+    const millis = await timed(() => (output = run(...given)));
+    if (!isRight(output.trim().split("\n"))) throw new Error(`notmuch ${given.join(" ")} found too little.`);
+    return millis - (await timed(() => execFileSync("true")));
+  };
   return {
     perSecond: (count * 1000) / Number(readFileSync(record, "utf8")),
-    /** Less what it costs Node to run any program. */
-    search: async (query: string): Promise<number> => {
-      let lines = "";
-      const millis = await timed(() => (lines = run("search", "--limit=10", query)));
-      if (lines.trim().split("\n").length !== 10) throw new Error(`notmuch did not find ten threads for ${query}.`);
-      return millis - (await timed(() => execFileSync("true")));
-    },
+    search: (query: string) => timeOf(["search", "--limit=10", query], (lines) => lines.length === 10),
+    count: (query: string) => timeOf(["count", query], ([total]) => Number(total) > 0),
   };
 };

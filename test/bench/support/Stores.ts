@@ -1,7 +1,7 @@
 /** The benchmark's stores. Each is generated once and kept in `.cache`, or in the folder that BENCH_CACHE names. */
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { createLibrary } from "../../../src/simulator/Library.ts";
+import { createLibrary, type Library, openLibrary } from "../../../src/simulator/Library.ts";
 import { hasSharedData, sharedData } from "../../support/SharedData.ts";
 import { chance, isFromMe, mailMaker, ME } from "./Corpus.ts";
 
@@ -19,10 +19,9 @@ export interface Store {
   readonly plain: string;
 }
 
-const generate = ({ count, folder, library: libraryFolder, plain }: Store, withPlainFiles: boolean) => {
-  rmSync(folder, { recursive: true, force: true });
-  mkdirSync(plain, { recursive: true });
-  const library = createLibrary(libraryFolder, {
+/** On a dump of the real schema, where there is one. */
+export const newLibrary = (folder: string): Library => {
+  const library = createLibrary(folder, {
     accounts: [
       { name: "Work", address: ME },
       { name: "Gmail", address: "me@home.example", kind: "gmail" },
@@ -30,6 +29,16 @@ const generate = ({ count, folder, library: libraryFolder, plain }: Store, withP
     ...(hasSharedData && { schemaSql: readFileSync(sharedData("envelope-index-26.6.sql"), "utf8") }),
   });
   library.addMailbox("Gmail", SMALL_LABEL);
+  return library;
+};
+
+/** A large store takes minutes, so a run that was stopped is taken up where it ended. */
+const generate = ({ count, folder, library: libraryFolder, plain }: Store, withPlainFiles: boolean) => {
+  const progress = join(folder, "progress");
+  const done = existsSync(progress) ? Number(readFileSync(progress, "utf8")) : 0;
+  if (done === 0) rmSync(folder, { recursive: true, force: true });
+  mkdirSync(plain, { recursive: true });
+  const library = done === 0 ? newLibrary(libraryFolder) : openLibrary(libraryFolder);
   const make = mailMaker(CACHE, count);
   const now = Date.now();
 
@@ -59,16 +68,17 @@ const generate = ({ count, folder, library: libraryFolder, plain }: Store, withP
   const starts = Array.from({ length: count / 10 }, (_, run) => run * 10).toSorted(
     (a, b) => chance(a, 24) - chance(b, 24),
   );
-  for (let at = 0; at < starts.length; at += 500) {
+  for (let at = done; at < starts.length; at += 500) {
     library.transaction(() => {
       for (const start of starts.slice(at, at + 500)) for (let n = start; n < start + 10; n++) add(n);
     });
+    writeFileSync(progress, String(at + 500));
   }
   library.close();
 };
 
 export const storeOf = (count: number, options: { readonly withPlainFiles: boolean }): Store => {
-  const folder = join(CACHE, `store-${count}`);
+  const folder = join(CACHE, `mail-${count}`);
   const store = { count, folder, library: join(folder, "Library"), plain: join(folder, "plain") };
   const done = join(folder, "complete");
   if (!existsSync(done)) {

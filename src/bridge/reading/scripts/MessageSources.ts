@@ -10,7 +10,9 @@ import type { Message } from "../../../domain/Mail.ts";
 import type { Filter } from "../../../domain/Search.ts";
 import { parseHeaders } from "../../../mime/Headers.ts";
 import { fromBytes, type MessageSource } from "../../../mime/MessageSource.ts";
-import { previewOfSource } from "../../../search/SourcePreview.ts";
+import { termsSoughtIn } from "../../../search/Match.ts";
+import { passageFinder } from "../../../search/Preview.ts";
+import { passageInSource } from "../../../search/SourcePreview.ts";
 import type { Budget, Scripts } from "./Budget.ts";
 
 /**
@@ -65,8 +67,11 @@ export const previews = Effect.fn("ScriptReader.previews")(function* (
       : yield* texts(scripts, "source", messages, Effect.succeed(budgetMillis)).pipe(
           Effect.catch(({ _tag }) => Effect.as(Effect.logWarning(`Previews are left empty after ${_tag}.`), [])),
         );
+  const find = passageFinder(termsSoughtIn(filter, "body"));
   return yield* Effect.forEach(messages, (_, index) => {
     const text = sources[index];
-    return text === undefined ? Effect.succeed("") : Effect.promise(() => previewOfSource(sourceOf(text), filter));
+    return text === undefined
+      ? Effect.succeed("")
+      : Effect.promise(async () => (await passageInSource(sourceOf(text), find)).line);
   });
 });

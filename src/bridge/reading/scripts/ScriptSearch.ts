@@ -12,9 +12,18 @@ import {
   sameMailbox,
 } from "../../../domain/Mail.ts";
 import type { Filter, SearchPage, SearchRequest } from "../../../domain/Search.ts";
-import { type Fields, fieldsNeeded, type Leaf, leavesOf, type Matcher, matcherOf } from "../../../search/Match.ts";
+import {
+  type Fields,
+  fieldsNeeded,
+  type Leaf,
+  leavesOf,
+  type Matcher,
+  matcherOf,
+  usedOf,
+} from "../../../search/Match.ts";
 import type { Budget, Scripts } from "./Budget.ts";
 import { coverageOf, scan, withDetails } from "./Listing.ts";
+import { bestFirst } from "./ScriptRanking.ts";
 import {
   fieldsOf,
   holdersOf,
@@ -34,30 +43,28 @@ const COLUMNS: { readonly [Name in keyof Fields]?: ReadonlyArray<Field> } = {
   cc: ["ccAddresses", "ccNames"],
   isRead: ["isRead"],
   isFlagged: ["isFlagged"],
+  flagColor: ["flagIndex"],
   size: ["size"],
 };
 
+const RANKED_BY = ["subject", "sender"] as const;
+
 const HEADERS_ONLY = incomplete(
-  "Words were looked for in subjects and senders only, not in bodies, recipients or file names.",
+  "Words were looked for in subjects and senders only, not in bodies, recipients, file names or attachments.",
 );
 
 const ALWAYS: Filter = { _tag: "And", filters: [] };
 const NEVER: Filter = { _tag: "Or", filters: [] };
 
-const outOfReach = (leaf: Leaf): string | undefined => {
-  if (leaf._tag === "HasAttachment") return "has:attachment";
-  return leaf._tag === "Text" && (leaf.field === "body" || leaf.field === "filename") ? `${leaf.field}:` : undefined;
-};
-
-const mapLeaves = (filter: Filter, change: (leaf: Leaf) => Filter): Filter => {
+const mapLeaves = (filter: Filter, change: (leaf: Filter) => Filter): Filter => {
   if (filter._tag === "Not") return { _tag: "Not", filter: mapLeaves(filter.filter, change) };
   if (filter._tag !== "And" && filter._tag !== "Or") return change(filter);
   return { _tag: filter._tag, filters: filter.filters.map((part) => mapLeaves(part, change)) };
 };
 
-const isBareTerm = (leaf: Leaf) => leaf._tag === "Text" && leaf.field === "any";
+const isBareTerm = (leaf: Leaf | Filter) => leaf._tag === "Text" && leaf.field === "any";
 
-const inSubjectOrSender = (leaf: Leaf): Filter =>
+const inSubjectOrSender = (leaf: Filter): Filter =>
   leaf._tag === "Text" && isBareTerm(leaf)
     ? { _tag: "Or", filters: (["subject", "from"] as const).map((field) => ({ ...leaf, field })) }
     : leaf;
@@ -92,10 +99,11 @@ const bestCopies = (copies: ReadonlyArray<Stored>): ReadonlyArray<Stored> => {
 export const search = Effect.fn("ScriptReader.search")(function* (
   scripts: Scripts,
   budget: Budget,
-  { filter, scope, limit, after, countAll, selecting }: SearchRequest,
+  { filter: unranked, ranking, scope, limit, after, countAll, selecting }: SearchRequest,
 ) {
+  const filter = ranking?.within ?? unranked;
   const leaves = leavesOf(filter).map(({ leaf }) => leaf);
-  const [term] = leaves.flatMap((leaf) => outOfReach(leaf) ?? []);
+  const term = usedOf(filter, ["body:", "filename:", "attachment:", "has:attachment", "is:bulk"]);
   if (term !== undefined) {
     return yield* new InvalidInput({
       message: `${term} cannot be searched through Mail's scripting, only in its files. Search without it, or let them be read.`,
@@ -108,7 +116,7 @@ export const search = Effect.fn("ScriptReader.search")(function* (
   const namedLabels = leaves
     .flatMap((leaf) => (leaf._tag === "In" ? leaf.mailboxes : []))
     .filter(({ account }) => account.usesLabels && searched.some((mailbox) => mailbox.account.id === account.id));
-  const columns = [...fieldsNeeded(narrowed)].flatMap((field) => COLUMNS[field] ?? []);
+  const columns = [...fieldsNeeded(narrowed), ...(ranking ? RANKED_BY : [])].flatMap((field) => COLUMNS[field] ?? []);
   const scanned = yield* scan(scripts, budget, {
     scope: searched,
     fields: [...new Set([...ORDER_FIELDS, ...columns])],
@@ -130,8 +138,12 @@ export const search = Effect.fn("ScriptReader.search")(function* (
       return !isUnknown && matcherFor(holders)(fieldsOf(message.row)) === true;
     })
     .toSorted((a, b) => newestFirst(positionOf(a.row), positionOf(b.row)));
-  const matches = selecting ? copies : bestCopies(copies);
-  const rest = after === undefined ? matches : matches.filter(({ row }) => newestFirst(after, positionOf(row)) < 0);
+  const listed = selecting ? copies : bestCopies(copies);
+  const matches = ranking === undefined ? listed : bestFirst(listed, ranking);
+  const rest =
+    ranking !== undefined || after === undefined
+      ? matches.slice(ranking?.skip)
+      : matches.filter(({ row }) => newestFirst(after, positionOf(row)) < 0);
 
   const chosen = rest.slice(0, limit);
   const page = yield* withDetails(scripts, budget, chosen, SUMMARY_FIELDS);
@@ -149,7 +161,8 @@ export const search = Effect.fn("ScriptReader.search")(function* (
     total: countAll ? matches.length : undefined,
     coverage: combineCoverage(
       coverageOf([...scanned.leftOut, ...page.leftOut]),
-      leaves.some(isBareTerm) ? HEADERS_ONLY : COMPLETE,
+      ranking !== undefined || leaves.some(isBareTerm) ? HEADERS_ONLY : COMPLETE,
     ),
+    extended: true,
   } satisfies SearchPage;
 });

@@ -53,6 +53,7 @@ export const fieldsOf = (row: Row): Fields => ({
   cc: people(row.ccAddresses, row.ccNames),
   isRead: row.isRead,
   isFlagged: row.isFlagged,
+  flagColor: FLAG_COLORS[row.flagIndex ?? -1],
   receivedAt: row.receivedAt,
   size: row.size,
 });

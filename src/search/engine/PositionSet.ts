@@ -1,0 +1,51 @@
+/** A set of places on the timeline, one bit for each. */
+import type { Seek } from "./Seek.ts";
+
+export class PositionSet {
+  readonly words: Int32Array;
+
+  /** Of the members, -1 stands for a row that has no position. */
+  constructor(size: number, members: Iterable<number> = []) {
+    this.words = new Int32Array((size >> 5) + 1);
+    for (const position of members) if (position >= 0) this.add(position);
+  }
+
+  add(position: number): void {
+    this.words[position >> 5] = (this.words[position >> 5] ?? 0) | (1 << (position & 31));
+  }
+
+  addAll({ words }: PositionSet): this {
+    for (let at = 0; at < words.length; at++) this.words[at] = (this.words[at] ?? 0) | (words[at] ?? 0);
+    return this;
+  }
+
+  has(position: number): boolean {
+    return (((this.words[position >> 5] ?? 0) >> (position & 31)) & 1) === 1;
+  }
+
+  /** The highest member at or below the position, but no less than `floor`. */
+  last(position: number, floor = -1): number {
+    const { words } = this;
+    const lowest = Math.max(0, floor >> 5);
+    let at = position >> 5;
+    let word = (words[at] ?? 0) & (-1 >>> (31 - (position & 31)));
+    while (word === 0 && at > lowest) word = words[--at] ?? 0;
+    return word === 0 ? floor : Math.max(floor, (at << 5) + 31 - Math.clz32(word));
+  }
+
+  readonly seek: Seek = (position) => this.last(position);
+
+  /** In no particular order. */
+  forEach(visit: (position: number) => void): void {
+    const { words } = this;
+    for (let at = 0; at < words.length; at++) {
+      for (let word = words[at] ?? 0; word !== 0; word &= word - 1) visit((at << 5) + 31 - Math.clz32(word & -word));
+    }
+  }
+
+  count(): number {
+    let count = 0;
+    this.forEach(() => count++);
+    return count;
+  }
+}

@@ -1,0 +1,76 @@
+/** Splits a filter for a search by relevance: into the words that only rank, and the rest, which still filters. */
+import type { Filter, Ranking, SearchRequest, TextFilter } from "../../domain/Search.ts";
+import { leavesOf } from "../Match.ts";
+import { CJK, fold, UNSPACED } from "../Words.ts";
+
+/** Words that say nothing of a message, or with which people describe one. */
+const EMPTY_WORDS = new Set(
+  (
+    "a about after all also am an and any are as at be because been before but by can can't could did didn't do does " +
+    "doesn't don't each email for from had has have he her here him his how i if in into is isn't it it's its mail me " +
+    "message my no not of on one or our out said says she so some someone something than that the their them then " +
+    "there these they this to up us was we were what when where which who why will with would you your"
+  ).split(" "),
+);
+const EMPTY_CHINESE = /(?<!目)的(?![确士])|了(?!解)|[吗呢]|[那这一]封|[那这哪]个|邮件|关于|因为|什么|哪里|我们|他们/g;
+
+const MOST_TERMS = 48;
+
+const RUNS = new RegExp(String.raw`([${CJK}]+)|([${UNSPACED}]+)|[^${CJK}${UNSPACED}\s,;!?、。]+`, "gu");
+
+/** Overlapping pieces, which stand for the words of a script that does not mark where they end. */
+const piecesOf = (run: string, length: number): ReadonlyArray<string> => {
+  const letters = Array.from(run);
+  return Array.from({ length: Math.max(1, letters.length - length + 1) }, (_, at) =>
+    letters.slice(at, at + length).join(""),
+  );
+};
+
+const wordsIn = (folded: string): ReadonlyArray<string> =>
+  [...folded.matchAll(RUNS)].flatMap(([run, ideographs, letters]) => {
+    if (ideographs !== undefined || letters !== undefined) return piecesOf(run, ideographs === undefined ? 4 : 2);
+    return run.replace(/^[^\p{L}\p{N}]+|(?:'s)?[^\p{L}\p{N}]*$/gu, "") || [];
+  });
+
+const termsIn = (words: ReadonlyArray<TextFilter>, keepsEmptyWords: boolean): ReadonlyArray<TextFilter> =>
+  words.flatMap((word) => {
+    if (word.prefix) return word;
+    const folded = fold(word.text);
+    const texts = keepsEmptyWords
+      ? wordsIn(folded)
+      : wordsIn(folded.replace(EMPTY_CHINESE, " ")).filter((text) => !EMPTY_WORDS.has(text));
+    return texts.map((text) => ({ ...word, text }));
+  });
+
+const isBareWord = (filter: Filter): filter is TextFilter =>
+  filter._tag === "Text" && filter.field === "any" && !filter.wholeWords && !filter.inAttachments;
+
+const partsOf = (filter: Filter) => (filter._tag === "And" && !filter.bulk ? filter.filters : [filter]);
+
+/** Whether a search by relevance would ask for less than this filter does. */
+export const hasOptionalWords = (filter: Filter): boolean =>
+  termsIn(partsOf(filter).filter(isBareWord), true).length > 1;
+
+/** What a request looks for, as one filter: for its previews and its coverage. */
+export const soughtBy = ({ filter, ranking }: Pick<SearchRequest, "filter" | "ranking">): Filter =>
+  ranking === undefined ? filter : { _tag: "And", filters: [ranking.within, { _tag: "Or", filters: ranking.terms }] };
+
+/** Undefined when the filter has no text to rank by. */
+export const rankingOf = (filter: Filter, skip: number): Ranking | undefined => {
+  const words = partsOf(filter).filter(isBareWord);
+  const within: Filter = { _tag: "And", filters: partsOf(filter).filter((part) => !isBareWord(part)) };
+  const required = leavesOf(within).flatMap(({ leaf, negated }) => (negated ? [] : leaf));
+  const telling = termsIn(words, false);
+  const terms = [
+    ...(telling.length > 0 ? telling : termsIn(words, true)),
+    ...required.flatMap((leaf) => (leaf._tag === "Text" && !["from", "to", "cc"].includes(leaf.field) ? leaf : [])),
+  ];
+  if (terms.length === 0) return undefined;
+  return {
+    within,
+    terms: [...new Map(terms.map((term) => [term.text, term])).values()].slice(0, MOST_TERMS),
+    // A date or a mailbox alone would list mail that has nothing to do with the words.
+    needsTerm: !required.some(({ _tag }) => _tag === "Text" || _tag === "Address"),
+    skip,
+  };
+};

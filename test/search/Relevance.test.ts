@@ -1,0 +1,94 @@
+import { describe, expect, it } from "vitest";
+import type { NewMessage } from "../../src/simulator/Library.ts";
+import { toolsOver } from "./Harness.ts";
+
+const RANKED = { sort: "relevance" };
+const FILLER = "Nothing of note is in this line.\n".repeat(8);
+
+const many = (count: number, make: (n: number) => NewMessage) => Array.from({ length: count }, (_, n) => make(n));
+
+describe("search by relevance", () => {
+  it("finds old mail from a few words, some of them wrong, where the plain search gives a hint", async () => {
+    const { search, subjects, fail } = await toolsOver([
+      {
+        subject: "Lease renewal",
+        from: "Pat <pat@x.example>",
+        text: `${FILLER}Your landlord offers a renewal of the lease.`,
+      },
+      { subject: "续租", text: "房东说下个月租金要涨三百元。" },
+      ...many(122, (n) => ({
+        subject: `Please see ${n}`,
+        text: n % 2 ? "The agreement is attached." : "下个月的会议",
+      })),
+    ]);
+    const query = "lease renewal landlord agreement";
+    expect(await search(query)).toMatchObject({ count: 0, hint: expect.stringContaining('sort="relevance"') });
+    const first = await search(query, { ...RANKED, include_total: true });
+    expect(first).toMatchObject({ total: 62, hint: null, coverage: { complete: true } });
+    expect(first.results[0]).toMatchObject({
+      subject: "Lease renewal",
+      preview: expect.stringContaining("landlord offers"),
+    });
+    expect(await subjects("lease", RANKED)).toEqual(["Lease renewal"]);
+    expect((await subjects("房東下個月要漲房租的那封郵件", RANKED))[0]).toBe("续租");
+
+    const paged: Array<string> = [];
+    for (let cursor; cursor !== null;) {
+      const page: any = await search(query, { ...RANKED, limit: 17, cursor });
+      paged.push(...page.results.map(({ subject }: any) => subject));
+      cursor = page.next_cursor;
+    }
+    expect(paged).toEqual(await subjects(query, { ...RANKED, limit: 100 }));
+    expect(new Set(paged).size).toBe(62);
+    expect((await fail("mail_search_messages", { query, cursor: first.next_cursor })).error_code).toBe("INVALID_INPUT");
+
+    expect(await subjects("agreement -landlord lease before:2023-11-16", { ...RANKED, limit: 100 })).not.toContain(
+      "Lease renewal",
+    );
+    expect(await subjects('"landlord offers" agreement', RANKED)).toEqual(["Lease renewal"]);
+    expect(await subjects("from:pat zeppelin", RANKED)).toEqual(["Lease renewal"]);
+    expect(await search("zeppelin after:2020", RANKED)).toMatchObject({
+      count: 0,
+      hint: expect.stringContaining("other words"),
+    });
+    expect(await subjects("*", { ...RANKED, limit: 1 })).toEqual(["Please see 121"]);
+  });
+
+  it("prefers the subject, the sender, words together, own text and people, and spreads threads", async () => {
+    // In each pair the better one is the older.
+    const { subjects } = await toolsOver([
+      { subject: "Kayak", text: FILLER },
+      { subject: "In the body", text: `${FILLER}kayak` },
+      { subject: "From her", from: "Odile <o@x.example>", text: FILLER },
+      { subject: "About her", text: `${FILLER}Odile` },
+      { subject: "Together", text: `${FILLER}copper kettle` },
+      { subject: "Apart", text: `copper ${FILLER}kettle` },
+      { subject: "Re: Own", text: `walrus\n> ${FILLER}` },
+      { subject: "Re: Marked", text: `${FILLER}> walrus` },
+      { subject: "RE: Unmarked", text: `${FILLER}\nFrom: a@x.example\nSent: today\nSubject: x\n\nwalrus` },
+      { subject: "Person", text: "quince" },
+      { subject: "List", text: "quince", headers: { "List-Unsubscribe": "<https://x.example>" } },
+      { subject: "Alone", text: `${FILLER}budget` },
+      ...many(50, () => ({ subject: "Re: Budget", text: "budget", conversationId: 900 })),
+    ]);
+    const best = {
+      kayak: "Kayak",
+      odile: "From her",
+      "copper kettle": "Together",
+      walrus: "Re: Own",
+      quince: "Person",
+    };
+    for (const [query, subject] of Object.entries(best))
+      expect((await subjects(query, RANKED))[0], query).toBe(subject);
+    expect(await subjects("budget", { ...RANKED, limit: 5 })).toContain("Alone");
+  });
+
+  it("ranks by headers with the index off, and says so", async () => {
+    const mail = [{ subject: "Lease renewal" }, { subject: "Lease" }, { subject: "Please" }];
+    const { search } = await toolsOver(mail, { index: false });
+    expect(await search("renewal of the lease", RANKED)).toMatchObject({
+      results: [{ subject: "Lease renewal" }, { subject: "Lease" }],
+      coverage: { complete: false },
+    });
+  });
+});
