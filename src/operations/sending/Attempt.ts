@@ -1,6 +1,8 @@
 /** One journal entry and one staged message, and the ends that they can come to: sent once, kept or discarded. */
+import * as Cause from "effect/Cause";
 import * as Clock from "effect/Clock";
 import * as Effect from "effect/Effect";
+import * as Exit from "effect/Exit";
 import type { RouteName, Sender, Staged } from "../../bridge/routes/Routes.ts";
 import { keysOf } from "../../domain/Address.ts";
 import { type Envelope, everyone, recipientsOf, type Sent } from "../../domain/Changes.ts";
@@ -18,8 +20,10 @@ import { identityAmong } from "./FromAddress.ts";
 import { mismatchOf } from "./Mismatch.ts";
 import { ACTION_OF, originalOf, type Outgoing } from "./Outgoing.ts";
 
+/** Long enough for a route to see that a discarded message stays away. */
+const DISCARD_MILLIS = 40_000;
 /** Tidying up runs even after a cancellation, which it must not hold up for long. */
-const DISCARD_MILLIS = 15_000;
+const CANCELLED_DISCARD_MILLIS = 15_000;
 
 export interface Dispatched {
   readonly operationId: string;
@@ -101,16 +105,20 @@ export const beginAttempt = Effect.fnUntraced(function* (
 
   let hasEnded = false;
   /** Does nothing once the message has been handed on to be sent or kept. */
-  const discard = Effect.suspend(() => (hasEnded ? Effect.void : ((hasEnded = true), staged.discard))).pipe(
-    Effect.timeout(DISCARD_MILLIS),
-    Effect.catch(({ _tag }) => Effect.logWarning(`An unsent message could not be discarded (${_tag}).`)),
-  );
-  yield* Effect.addFinalizer(() => discard);
+  const discard = <E>(cause: Cause.Cause<E>) => {
+    if (hasEnded) return Effect.void;
+    hasEnded = true;
+    return staged.discard.pipe(
+      Effect.timeout(Cause.hasInterrupts(cause) ? CANCELLED_DISCARD_MILLIS : DISCARD_MILLIS),
+      Effect.catch(({ _tag }) => Effect.logWarning(`An unsent message could not be discarded (${_tag}).`)),
+    );
+  };
+  yield* Effect.addFinalizer((exit) => discard(Exit.isFailure(exit) ? exit.cause : Cause.empty));
   yield* Effect.suspend(() => mismatchOf(outgoing, envelope) ?? Effect.void).pipe(
     Effect.andThen(
       transact((database) => describeOperation(database, operationId, entryOf(outgoing, account, envelope))),
     ),
-    Effect.onError(() => discard),
+    Effect.onError(discard),
   );
 
   const ended = (outcome: Dispatched["outcome"], notes: ReadonlyArray<string>): Dispatched => {
@@ -119,7 +127,7 @@ export const beginAttempt = Effect.fnUntraced(function* (
   };
 
   const send = Effect.gen(function* () {
-    yield* Effect.onError(claimSend(operationId, outgoing, staged), () => discard);
+    yield* Effect.onError(claimSend(operationId, outgoing, staged), discard);
     hasEnded = true;
     const { status, notes } = yield* sendOnce(operationId, staged);
     return ended(status, notes);

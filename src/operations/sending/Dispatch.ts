@@ -21,7 +21,7 @@ export const dispatch = Effect.fn("Dispatch.dispatch")(function* (gate: Gate, ou
     const attempt = yield* beginAttempt(gate, outgoing);
     const review = yield* Effect.forkScoped(reasonToKeep(gate, outgoing, attempt.envelope), { startImmediately: true });
     const conclude = Fiber.join(review).pipe(
-      Effect.onError(() => attempt.discard),
+      Effect.onError(attempt.discard),
       Effect.flatMap((reason) =>
         reason === undefined ? attempt.send : attempt.keep([`Saved as a draft, not sent: ${reason}.`]),
       ),
