@@ -49,10 +49,10 @@ const withoutAjv = {
   },
 };
 
-const program = (name, source) =>
+const programs = (name, entryPoints) =>
   build({
     ...forNode,
-    entryPoints: { [name]: source },
+    entryPoints,
     minify: true,
     plugins: [withoutAjv, leanImapflow],
     chunkNames: `chunks/${name}-[hash]`,
@@ -81,9 +81,15 @@ const licences = (builds) => {
 rmSync("dist", { recursive: true, force: true });
 
 const builds = await Promise.all([
-  program("cli", "src/cli/main.ts"),
-  program("osascript-sim", "src/simulator/main.ts"),
-  ...matching(/\.worker\.ts$/).map((source) => program(`workers/${basename(source, ".worker.ts")}`, source)),
+  programs("cli", { cli: "src/cli/main.ts" }),
+  programs("osascript-sim", { "osascript-sim": "src/simulator/main.ts" }),
+  // Together, since they share the document readers.
+  programs(
+    "workers",
+    Object.fromEntries(
+      matching(/\.worker\.ts$/).map((source) => [`workers/${basename(source, ".worker.ts")}`, source]),
+    ),
+  ),
   // The library shares the host's Effect.
   build({
     ...forNode,
