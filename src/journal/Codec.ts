@@ -17,6 +17,7 @@ const StoredMessage = Schema.Struct({
   receivedAt: Schema.Finite,
   headerId: Schema.NullOr(Schema.String),
   from: Schema.optionalKey(Schema.String),
+  lastingId: Schema.optionalKey(Schema.String),
 });
 const StoredArrival = Schema.Struct({ ...StoredMessage.fields, wasInTarget: Schema.optionalKey(Schema.Boolean) });
 
@@ -46,8 +47,16 @@ const decodeRow = Schema.decodeUnknownSync(
 const placeOf = ({ account, path }: Mailbox): typeof Place.Type => ({ account: account.id.toLowerCase(), path });
 
 const storedMessage = (message: MessageRef): typeof StoredMessage.Type => {
-  const { mailbox, number, subject, receivedAt, headerId = null, sender } = message;
-  return { ...placeOf(mailbox), number, subject, receivedAt, headerId, ...(sender && { from: sender.address }) };
+  const { mailbox, number, subject, receivedAt, headerId = null, sender, lastingId } = message;
+  return {
+    ...placeOf(mailbox),
+    number,
+    subject,
+    receivedAt,
+    headerId,
+    ...(sender && { from: sender.address }),
+    ...(lastingId && { lastingId }),
+  };
 };
 
 const storedChange = ({ change, createsTarget }: Item): typeof StoredChange.Type => {
@@ -90,6 +99,7 @@ export const itemReader = ({ accounts, mailboxes }: Directory): ((row: Row) => I
     receivedAt: stored.receivedAt,
     headerId: stored.headerId ?? undefined,
     sender: stored.from === undefined ? undefined : { name: "", address: stored.from },
+    ...(stored.lastingId && { lastingId: stored.lastingId }),
   });
   const changeOf = (stored: typeof StoredChange.Type): Change => {
     switch (stored.kind) {

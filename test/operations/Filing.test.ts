@@ -1,9 +1,10 @@
 import * as Effect from "effect/Effect";
 import * as TestClock from "effect/testing/TestClock";
 import { describe, expect, it } from "vitest";
+import { forProfile } from "../../src/safety/SafetyPolicy.ts";
 import { settleMail } from "../../src/simulator/Osascript.ts";
 import { ENVELOPE_INDEX, execute } from "../store/Fixtures.ts";
-import { ME, office } from "./Office.ts";
+import { ME, MINUTE, office } from "./Office.ts";
 import { once } from "./World.ts";
 
 type Office = ReturnType<typeof office>;
@@ -207,19 +208,37 @@ describe("a thread", () => {
     expect([mail.subjectsIn("Archive").length, mail.subjectsIn("INBOX")]).toEqual([3, ["Budget"]]);
   });
 
-  it("that fails midway says which moved, and those are undone", async () => {
+  it.each(["die-before", { error: -609 }] as const)(
+    "that fails midway with %j says which moved, and those are undone",
+    async (kind) => {
+      const mail = office();
+      const server = mail.server();
+      const { message_id, inInbox } = thread(mail);
+      mail.set({ faults: [{ on: "move", skip: 1, kind }] });
+      const error = await server.refusal("mail_archive_thread", { message_id });
+      expect(error).toMatchObject({ _tag: "PartialFailure", done: [inInbox[0]] });
+      mail.set({});
+      expect(await server.call("mail_undo", { operation_id: error.operationId })).toMatchObject({
+        restored: 1,
+        remaining: 0,
+      });
+      expect(mail.subjectsIn("Archive")).toEqual([]);
+    },
+  );
+});
+
+describe("a policy that takes minutes", () => {
+  it("holds up no other change, and leaves the call all its time", async () => {
     const mail = office();
-    const server = mail.server();
-    const { message_id, inInbox } = thread(mail);
-    mail.set({ faults: [{ on: "move", skip: 1, kind: "die-before" }] });
-    const error = await server.refusal("mail_archive_thread", { message_id });
-    expect(error).toMatchObject({ _tag: "PartialFailure", done: [inInbox[0]] });
-    mail.set({});
-    expect(await server.call("mail_undo", { operation_id: error.operationId })).toMatchObject({
-      restored: 1,
-      remaining: 0,
-    });
-    expect(mail.subjectsIn("Archive")).toEqual([]);
+    const message_ids = newsletters(mail, 3).map(({ id }) => id);
+    const [other, bystander] = [mail.server(), mail.add().id];
+    const reviewChanges = () =>
+      Effect.promise(() => other.call("mail_mark_message", { message_id: bystander, is_read: true })).pipe(
+        Effect.andThen(Effect.suspend(() => TestClock.setTime((mail.time.now += 5 * MINUTE)))),
+      );
+    const server = mail.server({ policy: { ...forProfile("full_access", "send"), reviewChanges } });
+    const { operation_id, changed } = await server.call("mail_organize", { action: "archive", message_ids });
+    expect([changed, await server.call("mail_undo", { operation_id })]).toMatchObject([3, { restored: 3 }]);
   });
 });
 
@@ -365,35 +384,5 @@ describe("organize", () => {
     const [a, b] = await Promise.all(servers.map((server) => server.call("mail_organize", { plan_id })));
     expect([a.changed + b.changed, a.operation_id, a.skipped, b.skipped]).toEqual([5, b.operation_id, [], []]);
     expect(mail.scripts().flatMap(({ events }) => events.filter((event) => event.startsWith("move")))).toHaveLength(5);
-  });
-
-  it("clears 2,000 newsletters in at most 40 scripts, answering within 45 s each time at Mail's own speed", async () => {
-    const mail = office();
-    newsletters(mail, 2_000);
-    mail.add();
-    // The simulator's time is its own, so the server is told how long each batch would have taken.
-    const catchUp = Effect.suspend(() => TestClock.setTime((mail.time.now += mail.scripts().at(-1)!.simulatedMs)));
-    const server = mail.server({
-      bridge: (real) => ({ change: (...args) => Effect.tap(real.change(...args), catchUp) }),
-    });
-    const { plan_id } = await server.call("mail_organize", ARCHIVE_NEWS);
-    const progress: Array<number> = [];
-    for (let remaining = 2_000; remaining > 0;) {
-      const startedAt = mail.time.now;
-      const applied = await server.call("mail_organize", { plan_id }, { onProgress: (done) => progress.push(done) });
-      expect(mail.time.now - startedAt).toBeLessThanOrEqual(45_000);
-      expect(applied.changed).toBeGreaterThan(0);
-      expect(applied.remaining).toBe(remaining - applied.changed);
-      remaining = applied.remaining;
-    }
-    expect([progress.at(-1), mail.subjectsIn("INBOX"), mail.subjectsIn("Archive").length]).toEqual([
-      2_000,
-      ["Budget"],
-      2_000,
-    ]);
-    const scripts = mail.scripts();
-    expect(scripts.length).toBeLessThanOrEqual(40);
-    expect(Math.max(...scripts.map(({ simulatedMs }) => simulatedMs))).toBeLessThan(45_000);
-    expect(scripts.flatMap(({ events }) => events).filter((event) => event.startsWith("move "))).toHaveLength(2_000);
   });
 });

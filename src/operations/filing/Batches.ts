@@ -7,7 +7,7 @@ import { changeKey } from "../../domain/Changes.ts";
 import { JournalUnavailable } from "../../domain/Errors.ts";
 import { ITEM_STATES, type Item } from "../../domain/Item.ts";
 import { Limits } from "../../domain/Limits.ts";
-import { type Directory, listedIn } from "../../domain/Mail.ts";
+import type { Directory } from "../../domain/Mail.ts";
 import { reportProgress } from "../../domain/Progress.ts";
 import { nextStep, putItems, readItems, tallyOf } from "../../journal/Items.ts";
 import { transact } from "../../journal/Journal.ts";
@@ -17,7 +17,7 @@ import type { Gate } from "../Gate.ts";
 import { exclusivelyWithin } from "../Lock.ts";
 import { type Advance, afterAnswer, afterBreakdown, followedBy, NO_ADVANCE, withoutMailbox } from "./Advance.ts";
 import { settleEarlierMoves, settleItems, withPresentStates } from "./ReconcileChanges.ts";
-import { withTarget } from "./Targets.ts";
+import { hasNoMailbox, withTarget } from "./Targets.ts";
 
 /** More than Mail gets through in one call, so that the time budget decides. */
 const BATCH_SIZE = 500;
@@ -75,7 +75,7 @@ const runBatch = Effect.fnUntraced(function* (gate: Gate, operation: Operation, 
   );
   const [first] = waiting;
   if (first === undefined) return NO_ADVANCE;
-  const homeless = waiting.filter(({ message }) => listedIn(directory, message.mailbox) === undefined);
+  const homeless = waiting.filter(({ message }) => hasNoMailbox(directory, message));
   if (homeless.length > 0) {
     const { items, advance } = withoutMailbox(homeless);
     yield* transact((database) => putItems(database, items));

@@ -28,6 +28,10 @@ export const countOf = (count: number): string => `${count} message${count === 1
 
 export const idOf = ({ message }: Item): string => messageIdOf(message);
 
+/** Null where that is not known, as for a message that Mail has yet to fetch from the server and give a number. */
+export const newIdOf = ({ now }: Item): string | null =>
+  now === undefined || now.number === 0 ? null : messageIdOf(now);
+
 const phraseOf = (change: Change, what: string): string => {
   switch (change._tag) {
     case "Mark":

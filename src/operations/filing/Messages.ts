@@ -5,11 +5,10 @@ import { InvalidInput } from "../../domain/Errors.ts";
 import type { Intent } from "../../domain/Item.ts";
 import { isAllMail } from "../../domain/Labels.ts";
 import { type Directory, type Mailbox, type Message, sameMailbox } from "../../domain/Mail.ts";
-import { messageIdOf } from "../../domain/MessageId.ts";
 import { type Gate, openGate } from "../Gate.ts";
 import { filedUnder, rowKey, servesAs } from "../ThreadCopies.ts";
 import { runBatches } from "./Batches.ts";
-import { busy, conclude, idOf, naming, onceReviewed, recordWanted, simply, type Wanted } from "./Filing.ts";
+import { busy, conclude, idOf, naming, newIdOf, onceReviewed, recordWanted, simply, type Wanted } from "./Filing.ts";
 import { moveFor, type TargetRequest } from "./Targets.ts";
 
 type FilingAction = "mark" | "move" | "delete" | "archive";
@@ -32,7 +31,7 @@ const begin = Effect.fnUntraced(function* (tool: string, action: FilingAction, m
   const changeIt = Effect.fnUntraced(function* (intent: Intent) {
     const { operationId, run } = yield* carryOut([{ message, ...intent }]);
     const [item] = run.done;
-    if (item !== undefined) return { operationId, newId: item.now ? messageIdOf(item.now) : null, notes: run.notes };
+    if (item !== undefined) return { operationId, newId: newIdOf(item), notes: run.notes };
     return yield* Effect.fail(naming(operationId, run.stoppedBy ?? run.failed[0]?.error ?? busy()));
   });
   return { message, directory, carryOut, changeIt };

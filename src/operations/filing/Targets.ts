@@ -3,7 +3,7 @@ import * as Effect from "effect/Effect";
 import { MailBridge } from "../../bridge/MailBridge.ts";
 import { InvalidInput, TargetNotFound } from "../../domain/Errors.ts";
 import type { Intent } from "../../domain/Item.ts";
-import { type Account, type Directory, listedIn, type Mailbox } from "../../domain/Mail.ts";
+import { type Account, type Directory, listedIn, type Mailbox, type MessageRef } from "../../domain/Mail.ts";
 import { mailboxWithRole, resolveTarget, resolveTargetAccount } from "../../domain/Names.ts";
 import type { Gate } from "../Gate.ts";
 import { servesAs } from "../ThreadCopies.ts";
@@ -80,6 +80,10 @@ export const previewedMoveFor: typeof moveFor = (directory, home, request) =>
     const message = `${error.message} If it is new and still empty, or is to be made, pass create_target: true.`;
     return Effect.fail(target === "mailbox" ? new TargetNotFound({ target, message, candidates }) : error);
   });
+
+/** A message without a number is only on its server, which can have mailboxes that the directory lacks. */
+export const hasNoMailbox = (directory: Directory, { mailbox, number }: MessageRef): boolean =>
+  number !== 0 && listedIn(directory, mailbox) === undefined;
 
 /** A recorded change with its target as things stand now, created if the move says so. */
 export const withTarget = Effect.fnUntraced(function* (gate: Gate, known: Directory, intent: Intent) {

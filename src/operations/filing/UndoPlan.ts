@@ -10,6 +10,7 @@ import { transact } from "../../journal/Journal.ts";
 import { findOperation, type Operation } from "../../journal/Operations.ts";
 import type { Gate } from "../Gate.ts";
 import { lookInPlace, settleItems } from "./ReconcileChanges.ts";
+import { hasNoMailbox } from "./Targets.ts";
 
 export const CHANGED_SINCE = "It has been changed since.";
 
@@ -43,7 +44,7 @@ const follow = Effect.fnUntraced(function* (gate: Gate, directory: Directory, it
 
 /** Why the item cannot be taken back from where its message is now, if it cannot. */
 const obstacle = (directory: Directory, { change, message, now }: Item, at: MessageRef): string | undefined => {
-  if (listedIn(directory, at.mailbox) === undefined) return "It is no longer where the operation left it.";
+  if (hasNoMailbox(directory, at)) return "It is no longer where the operation left it.";
   if (now === undefined || !isRelocation(change)) return undefined;
   if (!sameMailbox(at.mailbox, now.mailbox)) {
     return `It has been moved to "${at.mailbox.path}" since. Undo that move first.`;

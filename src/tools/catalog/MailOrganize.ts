@@ -5,7 +5,7 @@ import { isRelocation } from "../../domain/Changes.ts";
 import { InvalidInput } from "../../domain/Errors.ts";
 import { FLAG_COLORS } from "../../domain/Mail.ts";
 import { messageIdOf } from "../../domain/MessageId.ts";
-import { countOf, idOf } from "../../operations/filing/Filing.ts";
+import { countOf, idOf, newIdOf } from "../../operations/filing/Filing.ts";
 import { applyPlan, applyToIds, ORGANIZE_ACTIONS, preview } from "../../operations/filing/Organize.ts";
 import { account, EXAMPLE_ID, flag, optionalText } from "../support/Arguments.ts";
 import { Noted, noted } from "../support/Noted.ts";
@@ -144,11 +144,10 @@ export const mailOrganize = defineTool({
         messageId: messageIdOf(message),
         reason: "It is already there.",
       }));
-      const moved = applied.run.done.flatMap((item) =>
-        item.now && isRelocation(item.change)
-          ? [{ message_id: idOf(item), new_message_id: messageIdOf(item.now) }]
-          : [],
-      );
+      const moved = applied.run.done.flatMap((item) => {
+        const newId = isRelocation(item.change) ? newIdOf(item) : null;
+        return newId === null ? [] : [{ message_id: idOf(item), new_message_id: newId }];
+      });
       return { ...resultOf(applied, inPlace), new_ids: moved };
     }
     const previewed = yield* preview(request, query);

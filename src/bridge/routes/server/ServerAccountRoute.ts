@@ -2,6 +2,7 @@
 import * as Effect from "effect/Effect";
 import type { MailStoreShape } from "../../../store/MailStore.ts";
 import type { Route, Sender } from "../Routes.ts";
+import { makeServerFiler } from "./filing/ServerFiler.ts";
 import * as ServerSender from "./sending/ServerSender.ts";
 import type { ServerContext } from "./ServerContext.ts";
 import { makeServerReader } from "./ServerReader.ts";
@@ -14,7 +15,11 @@ export const make = Effect.fnUntraced(function* (
 ) {
   const context: ServerContext = { ...given, wanted: wantedFrom(store) };
   const sender = yield* ServerSender.make(context, identities);
-  return { reader: makeServerReader(context), route: (mail: Route): Route => ({ sender, filer: mail.filer }) };
+  const filerOver = yield* makeServerFiler(context, store);
+  return {
+    reader: makeServerReader(context),
+    route: (mail: Route): Route => ({ sender, filer: filerOver(mail.filer) }),
+  };
 });
 
 export type ServerAccountRoute = Effect.Success<ReturnType<typeof make>>;

@@ -1,3 +1,4 @@
+/** What is particular to filing through Mail. The rest is in the contract that every Filer runs. */
 import { describe, expect, it } from "@effect/vitest";
 import * as Effect from "effect/Effect";
 import type { Outcome } from "../../../../src/domain/Changes.ts";
@@ -27,37 +28,6 @@ const expectFindable = Effect.fnUntraced(function* (mail: World, outcomes: Reado
 });
 
 describe.each(MACS)("on the %s kind of Mac", (_, switches) => {
-  it.effect("marks and flags, and tells the state before", () =>
-    Effect.gen(function* () {
-      const mail = yield* world(switches);
-      const [one, two, other] = yield* mail.addAll([
-        { account: "Gmail" },
-        { account: "Gmail", flagged: true, colour: 3 },
-        { read: true },
-      ]);
-      expect(yield* mail.change(READ, [one!, other!, two!], BUDGET)).toMatchObject([
-        {
-          _tag: "Done",
-          before: { isRead: false, isFlagged: false, flagColor: undefined },
-          now: { number: one!.number },
-        },
-        { _tag: "Done", before: { isRead: true } },
-        { _tag: "Done", before: { isRead: false, isFlagged: true, flagColor: "green" } },
-      ]);
-      expect(mail.count("set")).toBe(2);
-      expect(tags(yield* mail.change({ _tag: "Flag", isFlagged: true, color: "blue" }, [one!], BUDGET))).toEqual([
-        "Done",
-      ]);
-      expect(tags(yield* mail.change({ _tag: "Flag", isFlagged: false, color: undefined }, [two!], BUDGET))).toEqual([
-        "Done",
-      ]);
-      expect(mail.library.messages({ account: "Gmail" })).toMatchObject([
-        { read: true, flagged: false },
-        { read: true, flagged: true, colour: 4 },
-      ]);
-    }),
-  );
-
   it.effect("moves from several mailboxes and accounts into a nested folder", () =>
     Effect.gen(function* () {
       const mail = yield* world(switches);

@@ -3,20 +3,22 @@ import * as Effect from "effect/Effect";
 import { showingMillis } from "../../../../automation/scripts/filing/ChangeProtocol.ts";
 import { addressOf } from "../../../../automation/scripts/lib/Mailboxes.ts";
 import { identityFor } from "../../../../automation/scripts/lib/Resolve.ts";
-import { changeKey, type Outcome, type Relocation } from "../../../../domain/Changes.ts";
+import type { Outcome, Relocation } from "../../../../domain/Changes.ts";
 import type { AccessError } from "../../../../domain/Errors.ts";
 import { isLabel, onlyRelabels } from "../../../../domain/Labels.ts";
-import { type Directory, type Mailbox, mailboxKey, type MessageRef } from "../../../../domain/Mail.ts";
+import type { Directory, Mailbox, MessageRef } from "../../../../domain/Mail.ts";
 import { mailboxWithRole } from "../../../../domain/Names.ts";
 import { type Corrections, sourceCopyOf } from "../../../../store/Corrections.ts";
 import type { MailStoreShape } from "../../../../store/MailStore.ts";
-import type { MovesBegun } from "../../MovesBegun.ts";
+import { moveKey, type MovesBegun } from "../../MovesBegun.ts";
 import { mailboxInUse } from "../RoleMailbox.ts";
 import { type MoveWatch, startWatch } from "./MoveWatch.ts";
 import type { Turn } from "./Turn.ts";
 import { type Commanded, hasArrived, lingers, outcomeOfReport, outcomeOfSighting } from "./Verdicts.ts";
 
-/** How long a move that Mail may reverse must last before it is believed: as long as the slowest move has taken. */
+/** How long a move out of a Gmail label must last before it is believed. The report says only "seconds". */
+const GMAIL_MILLIS = 7_000;
+/** The same for an Exchange folder: as long as the slowest move has taken. */
 export const REBOUND_MILLIS = 9_000;
 /** The usual time for a move to show. */
 const SHOW_MILLIS = 2_000;
@@ -50,7 +52,7 @@ export const relocate = Effect.fnUntraced(function* (
   const mayComeBack = (source: Mailbox) =>
     change._tag === "Move" && isLabel(source) && onlyRelabels(source, change.target);
   const reserveMillis =
-    showingMillis(turn.budgetMillis) + (groups.some(({ mailbox }) => mayComeBack(mailbox)) ? REBOUND_MILLIS : 0);
+    showingMillis(turn.budgetMillis) + (groups.some(({ mailbox }) => mayComeBack(mailbox)) ? GMAIL_MILLIS : 0);
   const hasRoom = (lookMillis: number) => turn.spentMillis() + 2 * lookMillis + reserveMillis < turn.budgetMillis;
 
   /** Gives the messages that are left, and whether the target may be a folder that only Mail believes in. */
@@ -82,8 +84,6 @@ export const relocate = Effect.fnUntraced(function* (
     };
   });
 
-  const leftOverKey = ({ mailbox, number }: MessageRef) => `${changeKey(change)} ${mailboxKey(mailbox)} ${number}`;
-
   const hideLingering = (watch: MoveWatch) =>
     corrections.record(
       watch.sightings().flatMap((one) => (one.target && lingers(one) ? sourceCopyOf(one.message, one.target) : [])),
@@ -99,16 +99,18 @@ export const relocate = Effect.fnUntraced(function* (
       if (!messages.includes(message)) outcomes.set(message, outcomeOfReport(change, message, { _tag: "NotFound" }));
     }
     if (messages.length === 0) return true;
-    yield* begun.record(messages, watch.highest, ({ number }) => watch.targetBefore.held.has(number));
+    const { highest, targetBefore } = watch;
+    const begin = (message: MessageRef) => ({ message, highest, wasInTarget: targetBefore.held.has(message.number) });
+    yield* begun.record(change, messages.map(begin));
 
     // The first shows what Mail does in this mailbox. If it only adds a Gmail label, no other message gets one.
-    const isProven = messages.some((message) => leftOver.has(leftOverKey(message)));
+    const isProven = messages.some((message) => leftOver.has(moveKey(change, message)));
     leftOver.clear();
     let given = yield* command(watch, { mailbox, messages }, isProven ? messages.length : 1);
     if (!given.wasCommanded) return given.left.length === 0;
-    if (mayComeBack(mailbox) && watch.lookMillis() > REBOUND_MILLIS) {
+    if (mayComeBack(mailbox) && watch.lookMillis() > GMAIL_MILLIS) {
       // There is time for only one more look at a mailbox this large, so it comes after the whole wait.
-      yield* watch.look(SHOW_MILLIS + REBOUND_MILLIS);
+      yield* watch.look(SHOW_MILLIS + GMAIL_MILLIS);
       return false;
     }
     if (mayComeBack(mailbox)) onProbation.push(watch);
@@ -120,7 +122,7 @@ export const relocate = Effect.fnUntraced(function* (
       if (given.wasCommanded) yield* watch.awaitArrival();
     }
     if (!wentWell()) return false;
-    for (const message of given.left) leftOver.add(leftOverKey(message));
+    for (const message of given.left) leftOver.add(moveKey(change, message));
     return given.left.length === 0;
   });
 
@@ -129,7 +131,7 @@ export const relocate = Effect.fnUntraced(function* (
       if ((index > 0 && !hasRoom(0)) || !(yield* runGroup(group))) break;
     }
     const toCheck = onProbation.filter((watch) => watch.sightings().some(hasArrived));
-    for (const [index, watch] of toCheck.entries()) yield* watch.look(index === 0 ? REBOUND_MILLIS : 0);
+    for (const [index, watch] of toCheck.entries()) yield* watch.look(index === 0 ? GMAIL_MILLIS : 0);
   });
   yield* Effect.ensuring(
     runAll,

@@ -28,7 +28,7 @@ const look = Effect.fnUntraced(function* (
       [message.mailbox, targetOf(message)].flatMap((mailbox) => (mailbox ? [[mailbox, message] as const] : [])),
     ),
   );
-  const begunOf = yield* (yield* makeMovesBegun).recorded;
+  const begunOf = yield* (yield* makeMovesBegun).firstAttempts(change);
   const taken = new Set(claimed);
   const lingering: Array<readonly [MessageRef, Mailbox]> = [];
 
@@ -39,7 +39,7 @@ const look = Effect.fnUntraced(function* (
       ({ number }) => number === message.number || (number > message.number && !taken.has(number)),
     );
     if (target === undefined || now === undefined) return UNSEEN;
-    const wasInTarget = begun.length > 0 && begun.every((move) => move.wasInTarget);
+    const wasInTarget = begun?.wasInTarget ?? false;
     const isInSourceToo = view.copiesIn(source, message).some(({ number }) => number === now.number);
     if (isInSourceToo) {
       if (now.number !== message.number || wasInTarget || !isLabel(target)) return UNSEEN;
@@ -48,7 +48,7 @@ const look = Effect.fnUntraced(function* (
         : { _tag: "HalfDone", now: undefined, reason: labelStays(target) };
     }
     if (state !== "done" && !view.hasLeft(message)) {
-      if (!begun.some(({ highest }) => now.number > (highest ?? Infinity))) return UNSEEN;
+      if (now.number <= (begun?.highest ?? Infinity)) return UNSEEN;
       lingering.push([message, target]);
     }
     taken.add(now.number);
