@@ -35,7 +35,7 @@ const MOST_CHARACTERS = 10_000_000;
 const NOT_SHOWN =
   /^(?:style|script|title|xml|iframe|template|noembed|noframes|datalist|video|audio|desc|metadata|defs|rp)$/;
 const KEPT =
-  /^(?:a|abbr|b|bdi|big|blockquote|br|center|cite|code|d[dlt]|del|div|em|font|h[1-6r]|i|ins|kbd|li|mark|[ou]l|p|pre|q|rt|ruby|s|small|span|strike|strong|su[bp]|table|tt|u)$/;
+  /^(?:a|abbr|b|bdi|big|blockquote|br|center|cite|code|d[dlt]|del|div|em|font|h[1-6r]|i|ins|kbd|li|mark|[ou]l|o:p|p|pre|q|rt|ruby|s|small|span|strike|strong|su[bp]|table|tt|u)$/;
 const BLOCK =
   /^(?:html|body|section|article|header|footer|main|nav|aside|address|figure|figcaption|form|fieldset|legend|details|summary|option)$/;
 const CELL = /^(?:t[dh]|caption)$/;
@@ -50,7 +50,7 @@ const tagFor = (name: string, place: Place, isStyled: boolean): string | undefin
   if (place === "table") return isTablePart ? name : undefined;
   if (KEPT.test(name)) return name;
   if (isTablePart || BLOCK.test(name)) return isStyled || !/^(?:html|body)$/.test(name) ? "div" : undefined;
-  return isStyled || name === "o:p" ? "span" : undefined;
+  return isStyled ? "span" : undefined;
 };
 
 const isPixel = ({ width = "", height = "" }: Attributes) =>

@@ -23,7 +23,7 @@ export interface Letter extends Envelope, Threading {
 
 /** The address as SMTP takes it, with an international domain in ASCII. Undefined when no mail can go there. */
 export const smtpAddress = ({ address }: Address): string | undefined =>
-  address.includes("@") ? new MimeNode().setEnvelope({ to: { address } }).getEnvelope().to[0] : undefined;
+  /^[^<>]+@[^<>]+$/.test(address) ? new MimeNode().setEnvelope({ to: { address } }).getEnvelope().to[0] : undefined;
 
 export const unusableAddresses = (envelope: Envelope): ReadonlyArray<string> =>
   [envelope.from, ...everyone(envelope)].filter((person) => smtpAddress(person) === undefined).map(formatAddress);

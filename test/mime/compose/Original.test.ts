@@ -16,6 +16,7 @@ describe("a quoted original", () => {
       "a.example b@c.example",
     ],
     ['<a href="https://a.example/x"><img src="https://a.example/i" alt="付款"></a>', "付款 <https://a.example/x>"],
+    ["<p class=MsoNormal>a<p class=MsoNormal><span><o:p>&nbsp;</o:p></span><p class=MsoNormal>b", "a\n\nb"],
     ['<base href="https://a.example/x/"><a href="y">Open</a>', "Open <https://a.example/x/y>"],
     ['<div style="font-size:0"><a style="font-size:14px" href="zoommtg://z/1">Join</a></div>', "Join <zoommtg://z/1>"],
     ['<a href="java\nscript:go()">Go</a><a href="https://a.example"><i hidden>x</i></a>', "Go"],

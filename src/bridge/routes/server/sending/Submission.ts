@@ -45,7 +45,14 @@ export const submit = Effect.fn("ServerSender.submit")(function* (
   });
 
   const failure = (cause: SMTPError) => {
-    const { rejectedErrors: refusals = [] } = answered;
+    if (cause.code === "EMESSAGE" && cause.command === "MAIL FROM") {
+      const size = `${(message.length / 2 ** 20).toFixed(1)} MB`;
+      return new InvalidInput({
+        message: `At ${size}, the message is larger than ${servers.smtpHost} takes. ${NOT_SENT}`,
+      });
+    }
+    // Once the sender is refused, so is every recipient that was named along with it.
+    const refusals = cause.command === "MAIL FROM" ? [] : (answered.rejectedErrors ?? []);
     const [first] = refusals;
     if (first !== undefined) {
       const refused = servers.smtpFailure(`take mail for ${refusals.map((one) => one.recipient).join(", ")}`, first);
