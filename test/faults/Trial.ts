@@ -47,7 +47,7 @@ export const createTemplate = (folder: string) => {
       subject: message.subject,
       sender: { address: message.from },
     } as never);
-    return { ...message, id, messageId };
+    return { ...message, id, messageId, number, receivedAt, raw: library.source(number)! };
   });
   library.close();
   return { folder, messages };
@@ -55,7 +55,7 @@ export const createTemplate = (folder: string) => {
 
 export type Template = ReturnType<typeof createTemplate>;
 
-const diceFor = (seed: number) => {
+export const diceFor = (seed: number) => {
   let state = Math.imul(seed, 0x9e3779b1);
   const next = () => {
     state = (state + 0x6d2b79f5) | 0;
