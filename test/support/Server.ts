@@ -13,6 +13,7 @@ export type Variables = Readonly<Record<string, string>>;
 /** The environment of a server on that library and the simulator. */
 export const environmentFor = (library: string, variables: Variables = {}): Record<string, string> => ({
   PATH: process.env["PATH"] ?? "",
+  NODE_EXTRA_CA_CERTS: process.env["NODE_EXTRA_CA_CERTS"] ?? "",
   ...Object.fromEntries(
     Object.entries({
       LIBRARY: library,
