@@ -58,7 +58,7 @@ export interface Identity {
 export const FORMATS = ["text", "markdown"] as const;
 export type Format = (typeof FORMATS)[number];
 
-interface Written {
+export interface Written {
   /** Undefined leaves the choice to Mail. */
   readonly sender: Identity | undefined;
   /** The user's own text. The bridge adds the quoted or forwarded original. */
@@ -80,7 +80,7 @@ export interface Restated extends Recipients {
   readonly quotation: string;
 }
 
-interface Answering extends Partial<Recipients> {
+export interface Answering extends Partial<Recipients> {
   readonly original: Message;
   /** Replaces all that would come from the original, its files too. Only a bridge with `holdDraft` heeds it. */
   readonly restated?: Restated;
