@@ -10,7 +10,7 @@ import { Settings } from "../domain/Settings.ts";
 import { StoreSearch } from "../search/StoreSearch.ts";
 import { MailStore } from "../store/MailStore.ts";
 import { makeContents } from "./reading/Contents.ts";
-import { noting, withoutStore } from "./reading/Fallback.ts";
+import { explaining, noting, withoutStore } from "./reading/Fallback.ts";
 import { makeFindById } from "./reading/FindById.ts";
 import { MailBridge, type MailReading } from "./MailBridge.ts";
 import { storeViews } from "./reading/overview/StoreViews.ts";
@@ -75,7 +75,7 @@ const make = Effect.gen(function* () {
       withoutStore(storeReader.search(request), (cause) =>
         noting(
           cause,
-          viaScripts(({ reader }) => reader.search(request)),
+          viaScripts(({ reader }) => explaining(cause, reader.search(request))),
         ),
       ),
     overview: (request) =>
@@ -135,7 +135,8 @@ const make = Effect.gen(function* () {
   });
 
   const status = Effect.fnUntraced(function* (logIn: boolean) {
-    const shown = yield* Effect.match(storeReader.directory, { onSuccess: visible, onFailure: () => undefined });
+    // The status of the store names the failure, or the defect.
+    const shown = yield* Effect.matchCause(storeReader.directory, { onSuccess: visible, onFailure: () => undefined });
     return yield* Effect.all(
       {
         automation: Effect.provideService(probeAutomation, ScriptRunner, runner),

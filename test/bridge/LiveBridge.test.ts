@@ -30,6 +30,13 @@ describe("the bridge", () => {
     });
   });
 
+  it("names the real reason, and no permission, for a search that needs files which are turned off", async () => {
+    const mail = startInstance(sampleLibrary(), { store: false });
+    const { message } = await mail.fail("mail_search_messages", { query: "has:attachment" });
+    expect(message).toContain("APPLE_MAIL_MCP_STORE");
+    expect(message).not.toContain("Full Disk Access");
+  });
+
   it("blames Full Disk Access when it is denied and no script can run", async () => {
     const error = await withoutStore(Effect.fail(new StoreUnavailable({ state: "denied", message: "Denied." })), () =>
       Effect.fail(new MailUnavailable({ message: "No osascript." })),
