@@ -8,10 +8,13 @@ import { Settings, withDefaults } from "../../src/domain/Settings.ts";
 const [stateDir = "", program] = process.argv.slice(2);
 process.stdin.on("end", () => process.exit()).resume();
 
+// Nothing refers to a fiber in Effect.never, so the garbage collector would close its lock.
+const forever = Effect.callback<void>((resume) => void process.stdin.once("close", () => resume(Effect.void)));
+
 const hold = Effect.gen(function* () {
   console.log("held");
   if (program !== undefined) yield* (yield* Osascript.Osascript).run([program], "");
-  return yield* Effect.never;
+  return yield* forever;
 });
 
 await Lock.ScriptLock.use((lock) => lock.exclusively(hold)).pipe(
