@@ -28,13 +28,13 @@ export interface AccountServers {
   readonly smtpFailure: (what: string, cause: unknown) => ServerError;
   /** With its port. */
   readonly smtpHost: string;
+  /** How the last logins went. */
+  readonly status: () => ConnectionStatus;
 }
 
 export interface ServerAccess extends Omit<AccountServers, "account"> {
   /** Reads the password afresh, opens the inbox and logs in to SMTP. It sends and changes nothing. */
   readonly prove: Effect.Effect<void, ServerError>;
-  /** How the last logins went. */
-  readonly status: () => ConnectionStatus;
 }
 
 export const makeServerAccess = Effect.fnUntraced(function* (

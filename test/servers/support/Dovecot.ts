@@ -4,12 +4,12 @@ import { once } from "node:events";
 import { chownSync, existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { type AddressInfo, createServer } from "node:net";
 import { tmpdir, userInfo } from "node:os";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { setTimeout } from "node:timers/promises";
 import { ImapFlow } from "imapflow";
 import { SMTPServer } from "smtp-server";
-import { cert, key } from "./Certificate.ts";
+import { cert, CERTIFICATE_PATH, key } from "./Certificate.ts";
 import { PROVIDERS } from "./imap/Providers.ts";
 import { PASSWORD } from "./ServerAccount.ts";
 
@@ -80,7 +80,7 @@ export const startDovecot = async (provider: "plain" | "icloud" | "old" = "plain
       .map(([name, use]) => `mailbox "${name}" {\nspecial_use = ${use}\nauto = subscribe\n}`)
       .join("\n"),
   };
-  const template = readFileSync(join(import.meta.dirname, "dovecot.conf"), "utf8");
+  const template = readFileSync(join(dirname(CERTIFICATE_PATH), "dovecot.conf"), "utf8");
   const config = template.replace(/@([A-Z]+)@/g, (_, name: string) => String(values[name]));
   for (const [name, content] of Object.entries({ "dovecot.conf": config, "cert.pem": cert, "key.pem": key })) {
     writeFileSync(join(folder, name), content);

@@ -4,6 +4,13 @@ import { join } from "node:path";
 import { onTestFinished } from "vitest";
 import { temporaryFolder } from "../../support/Temporary.ts";
 import { type FakeImapOptions, startFakeImap } from "./FakeImap.ts";
+import { startFakeSmtp } from "./FakeSmtp.ts";
+
+export const fakeSmtp = async () => {
+  const server = await startFakeSmtp();
+  onTestFinished(server.close);
+  return server;
+};
 
 export const fakeImap = async (options?: FakeImapOptions) => {
   const server = await startFakeImap(options);

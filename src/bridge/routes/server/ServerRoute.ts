@@ -12,6 +12,7 @@ import { makeMailServers } from "../../../servers/MailServers.ts";
 import { MailStore } from "../../../store/MailStore.ts";
 import type { MailReading } from "../../MailBridge.ts";
 import type { ConnectedAccounts } from "../Routes.ts";
+import { backfillRounds } from "./backfill/BackfillRounds.ts";
 import { reportConnections } from "./ConnectionReport.ts";
 import type { ServerAccountRoute } from "./ServerAccountRoute.ts";
 import { makeSynchronise } from "./Synchronise.ts";
@@ -23,6 +24,7 @@ export const makeServerRoute = Effect.fnUntraced(function* (reading: () => MailR
   const lifetime = yield* Effect.scope;
   const mailServers = yield* makeMailServers;
   const synchronise = yield* makeSynchronise;
+  yield* Effect.forkScoped(backfillRounds(mailServers));
 
   const identities: ConnectedAccounts["identities"] = Effect.gen(function* () {
     if ((yield* mailServers.connected).length === 0) return undefined;
@@ -44,20 +46,23 @@ export const makeServerRoute = Effect.fnUntraced(function* (reading: () => MailR
   );
 
   const making = yield* Semaphore.make(1);
-  const made = new Map<string, { readonly servers: AccountServers; readonly route: ServerAccountRoute }>();
-  const isSame = (a: AccountServers, b: AccountServers) =>
-    a.imap === b.imap && JSON.stringify(a.account) === JSON.stringify(b.account);
+  // One for each reading of the servers file and each description of the account, which the store and Mail may differ in.
+  const made = new WeakMap<AccountServers["imap"], Map<string, ServerAccountRoute>>();
 
   const routeOver = Effect.fnUntraced(function* (servers: AccountServers) {
-    const known = made.get(servers.account.id);
-    if (known !== undefined && isSame(known.servers, servers)) return known.route;
+    const [routes, key] = [
+      made.get(servers.imap) ?? new Map<string, ServerAccountRoute>(),
+      JSON.stringify(servers.account),
+    ];
+    const known = routes.get(key);
+    if (known !== undefined) return known;
     const { make } = yield* Effect.promise(() => import("./ServerAccountRoute.ts"));
     const context = { servers, reading: reading(), synchronise: synchronise(servers.account) };
     const route = yield* make(context, store, directory).pipe(
       Effect.provideService(Settings, settings),
       Scope.provide(lifetime),
     );
-    made.set(servers.account.id, { servers, route });
+    made.set(servers.imap, routes.set(key, route));
     return route;
   }, making.withPermits(1));
 
@@ -91,5 +96,3 @@ export const makeServerRoute = Effect.fnUntraced(function* (reading: () => MailR
       reportConnections(mailServers, accounts, settings.accounts, logIn),
   };
 });
-
-export type ServerRoute = Effect.Success<ReturnType<typeof makeServerRoute>>;
