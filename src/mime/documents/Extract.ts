@@ -18,6 +18,9 @@ const BYTE_ORDER_MARKS = [
   ["feff", "utf-16be"],
 ] as const;
 
+// oxlint-disable-next-line no-control-regex
+const TERMINAL_COLOURS = /\x1b\[[\d;]*m/g;
+
 const decoded = async ({ format, bytes, charset }: Job, warnings: Set<string>): Promise<string> => {
   const { decodeText, decodingWarning, htmlCharset } = await import("../Charset.ts");
   const buffer = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
@@ -60,8 +63,16 @@ const textOf = async (job: Job, warnings: Set<string>, budget: UnpackBudget): Pr
       return calendarText(source, warnings) || source;
     }
     case "text":
-      return decoded(job, warnings);
+      if (bytes.length === 0) warnings.add("The file is empty.");
+      return (await decoded(job, warnings)).replace(TERMINAL_COLOURS, "");
   }
+};
+
+const causeOf = (error: unknown): string => {
+  if (!(error instanceof Error)) return String(error);
+  // The readers of binary formats leave it to Buffer to notice an offset past the end.
+  const isPastEnd = "code" in error && /^ERR_(?:OUT_OF_RANGE|BUFFER_OUT_OF_BOUNDS)$/.test(String(error.code));
+  return isPastEnd ? "it points past the end of its data" : error.message;
 };
 
 export const extract = async (job: Job, budget = new UnpackBudget()): Promise<DocumentText> => {
@@ -74,7 +85,6 @@ export const extract = async (job: Job, budget = new UnpackBudget()): Promise<Do
     return { _tag: "Text", text, warnings: [...warnings] };
   } catch (error) {
     if (error instanceof Refusal) return unreadable(error.message);
-    const cause = error instanceof Error ? error.message : String(error);
-    return unreadable(`The file is damaged or is not a ${job.format} file (${cause.slice(0, 200)}).`);
+    return unreadable(`The file is damaged or is not a ${job.format} file (${causeOf(error).slice(0, 200)}).`);
   }
 };

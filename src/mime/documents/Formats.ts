@@ -24,7 +24,7 @@ export class Refusal extends Error {}
 const FORMATS: ReadonlyArray<readonly [Format, extension: RegExp, mimeType: RegExp]> = [
   ["pdf", /^pdf$/, /^application\/(?:x-)?pdf/],
   ["docx", /^do[ct][xm]$/, /wordprocessingml/],
-  ["xlsx", /^xl[st][xm]$/, /spreadsheetml/],
+  ["xlsx", /^xl(?:[st][xm]|sb)$/, /spreadsheetml/],
   ["pptx", /^p(?:pt|ps|ot)[xm]$/, /presentationml/],
   ["doc", /^(?:do[ct]|wps)$/, /^application\/msword/],
   ["xls", /^(?:xl[st]|et)$/, /^application\/(?:vnd\.ms-|x-ms)excel$/],
@@ -57,24 +57,28 @@ export const pictureType = (bytes: Uint8Array): string | undefined =>
 /** The container of Office files before 2007, and of newer ones that have a password. */
 export const isCompoundFile = (bytes: Uint8Array): boolean => startOf(bytes).startsWith("\xd0\xcf\x11\xe0");
 
-/** The name counts for more than the type: Windows sends a CSV file as an Excel workbook. */
+/** Banks and web applications export HTML or text, often as UTF-16, under the name of an Excel or Word file. */
+const disguisedAs = (bytes: Uint8Array): "html" | "eml" | "text" | undefined => {
+  const start = startOf(bytes, 512).replace(/^(?:\xef\xbb\xbf|\xff\xfe|\xfe\xff)|\0/g, "");
+  if (/^\s*(?:<\?xml[^>]*>\s*)?<(?:html|head|body|style|div|table|meta|!doctype h)/i.test(start)) return "html";
+  if (/^MIME-Version:/im.test(start) && /^Content-Type:/im.test(start)) return "eml";
+  // oxlint-disable-next-line no-control-regex
+  return /^(?:\xff\xfe|\xfe\xff)/.test(startOf(bytes)) || /^[^\x01-\x08]+$/.test(start) ? "text" : undefined;
+};
+
+/** The content counts for more than the name, and the name for more than the type: Windows calls CSV a workbook. */
 export const formatOf = ({ name, mimeType, bytes }: DocumentFile): Format | undefined => {
   if (startOf(bytes).startsWith("%PDF-")) return "pdf";
   if (startOf(bytes).startsWith("{\\rtf")) return "rtf";
   const extension = /\.(\w+)$/.exec(name.trim().toLowerCase())?.[1] ?? "";
   const byName = FORMATS.find(([, pattern]) => pattern.test(extension));
-  const format = (byName ?? FORMATS.find(([, , pattern]) => pattern.test(mimeType.toLowerCase())))?.[0];
-  const isOldOffice = format === "doc" || format === "xls";
-  if (isCompoundFile(bytes))
-    return extension === "msg" || /ms-outlook/i.test(mimeType) ? undefined : format === "xls" ? "xls" : "doc";
-  if (format !== undefined && (!isOldOffice || startOf(bytes).startsWith("PK\x03\x04"))) return format;
-  // Banks and web applications export HTML or text, often as UTF-16, under the name of an Excel or Word file.
-  const start = startOf(bytes, 512).replace(/^(?:\xef\xbb\xbf|\xff\xfe|\xfe\xff)|\0/g, "");
-  if (/^\s*(?:<\?xml[^>]*>\s*)?<(?:html|head|body|style|div|table|meta|!doctype h)/i.test(start)) return "html";
-  // oxlint-disable-next-line no-control-regex
-  return isOldOffice && (/^(?:\xff\xfe|\xfe\xff)/.test(startOf(bytes)) || /^[^\x01-\x08]+$/.test(start))
-    ? "text"
-    : format;
+  const stated = (byName ?? FORMATS.find(([, , pattern]) => pattern.test(mimeType.toLowerCase())))?.[0];
+  if (isCompoundFile(bytes)) {
+    if (extension === "msg" || /ms-outlook/i.test(mimeType)) return undefined;
+    return stated === "xls" ? "xls" : "doc";
+  }
+  if (stated === "doc" || stated === "xls") return disguisedAs(bytes) ?? stated;
+  return stated ?? (disguisedAs(bytes) === "html" ? "html" : undefined);
 };
 
 export const needsPassword = (): Refusal => new Refusal("The file is encrypted and needs a password.");

@@ -3,6 +3,7 @@ import { compoundStreams } from "./files/CompoundFile.ts";
 import { mainPart } from "./files/OfficePart.ts";
 import { openArchive } from "./files/XmlArchive.ts";
 import { isCompoundFile, needsPassword, Refusal, tooOld } from "./Formats.ts";
+import { omit } from "./text/Omissions.ts";
 import type { UnpackBudget } from "./UnpackBudget.ts";
 
 const compoundText = async (bytes: Uint8Array, warnings: Set<string>): Promise<string> => {
@@ -10,6 +11,7 @@ const compoundText = async (bytes: Uint8Array, warnings: Set<string>): Promise<s
   const document = stream("WordDocument");
   if (document) return (await import("./word/Doc.ts")).docText(document, stream, warnings);
   const workbook = stream("Workbook");
+  if (workbook && stream("Revision Log")) omit(warnings, "tracked changes to cells");
   if (workbook) return (await import("./sheets/Xls.ts")).xlsText(workbook, warnings);
   if (stream("EncryptionInfo")) throw needsPassword();
   if (stream("Book")) throw tooOld("Excel");

@@ -68,6 +68,13 @@ describe("a docx file's text", () => {
     "\uf041",
     "font's own symbols",
   );
+  reads(
+    "markup with a second copy, in its place",
+    docx(
+      `<mc:AlternateContent><mc:Choice Requires="novel">${line("x")}</mc:Choice><mc:Fallback>${line("a")}</mc:Fallback></mc:AlternateContent>${line("b")}`,
+    ),
+    "a\nb",
+  );
   reads("hidden text", docx(p(run("a &amp; b") + run("obey me", "<w:vanish/>"))), "a & b", "Hidden text");
   reads(
     "what styles inherit",

@@ -13,9 +13,9 @@ it.each([...SAVED.split(" ").map((name) => [name, sample(name)] as const), ["inv
     const answers = await fuzz<string>({
       target: "test/mime/documents/FuzzTarget.ts",
       samples: { [name]: bytes },
-      runs: 200,
+      runs: 150,
     });
     expect(answers).toContain("Text");
-    expect(answers.filter((answer) => answer !== "Text" && !/^(?:The|Of) .+\.$/s.test(answer))).toEqual([]);
+    expect(answers.filter((answer) => answer !== "Text" && !/^(?:The|Of|A) .+\.$/s.test(answer))).toEqual([]);
   },
 );

@@ -45,7 +45,7 @@ const firstMissing = (wanted: ReadonlyArray<string>, found: ReadonlyArray<string
 
 describe.skipIf(!hasLibreOffice)("documents that LibreOffice makes", { timeout: 600_000 }, () => {
   const folder = hasLibreOffice ? mkdtempSync(join(tmpdir(), "documents-")) : "";
-  afterAll(() => (process.env["KEEP"] ? console.log(folder) : rmSync(folder, { recursive: true })));
+  afterAll(() => (process.env["KEEP_FILES"] ? console.log(folder) : rmSync(folder, { recursive: true })));
   const convert = (names: ReadonlyArray<string>, filter: string, into: string) =>
     promisify(execFile)(
       "soffice",

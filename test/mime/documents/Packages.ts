@@ -1,10 +1,17 @@
-/** Small Office files, written by hand. */
+/** Small Office files, built in code. */
+import CFB from "cfb";
 import { zipSync } from "fflate";
 
 export const zip = (files: Record<string, string | Uint8Array>) =>
   zipSync(Object.fromEntries(Object.entries(files).map(([path, content]) => [path, Buffer.from(content)])), {
     level: 0,
   });
+
+export const compound = (name: string, content: Buffer) => {
+  const file = CFB.utils.cfb_new();
+  CFB.utils.cfb_add(file, name, content);
+  return CFB.write(file, { type: "buffer" }) as Buffer;
+};
 
 /** By id: the type of the relation, and the part's XML or a link's address. */
 export type Related = Record<string, readonly [type: string, content: string, related?: Related]>;

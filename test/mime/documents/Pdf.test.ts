@@ -46,6 +46,12 @@ describe("a PDF", () => {
     pdf(["BT /F 12 Tf 50 700 Td (5) Tj 20 0 Td (g) Tj -10 0 Td (m) Tj ET"]),
     "5 mg",
   );
+  reads(
+    "says where it did not look for such lines",
+    pdf([`${FEE} ${"0 9 m 9 9 l S ".repeat(2001)}`]),
+    "Fee 900750",
+    "on these pages: 1.",
+  );
   reads("names a drawn tick", pdf([`${FEE} 9 9 m 14 2 l 22 19 l S`]), "Fee 900750", "drawn shapes");
   reads("names pictures", bytesOf(pdf([FEE]), "\n9 0 obj<</Subtype /Image>>endobj"), "Fee 900750", "pictures");
   reads("gives what a reviewer struck out", annotated("StrikeOut"), "Fee ~~900~~750\n[struck out: 900]");

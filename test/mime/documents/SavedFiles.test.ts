@@ -1,13 +1,14 @@
 /** Files that real programs wrote. `samples/make.sh` makes those in `samples`. */
-import CFB from "cfb";
 import { readFileSync } from "node:fs";
 import { describe, expect, it } from "vitest";
+import { formatOf } from "../../../src/mime/documents/Formats.ts";
 import { readMessage } from "../../../src/mime/Message.ts";
 import { fromBytes } from "../../../src/mime/MessageSource.ts";
 import { partOf } from "../Mail.ts";
 import { hasSharedData, sharedData } from "../../support/SharedData.ts";
 import { INVOICE } from "./Invoice.ts";
-import { read, refusal, sample, textWith } from "./Reading.ts";
+import { compound } from "./Packages.ts";
+import { filesNamed, read, refusal, sample, textWith } from "./Reading.ts";
 
 const CONTRACT = `违约金为[deleted: 20%][inserted: 5%]
 Fee ~~900~~750
@@ -84,12 +85,18 @@ describe("one document in each format", () => {
   ])("%s named .xls", async (_, content, text) => expect(await read("a.xls", content)).toEqual(textWith(text)));
 });
 
+describe("plain text", () => {
+  const { reads } = filesNamed("a.log");
+  reads("loses a terminal's colours", "\x1b[1;32mpaid\x1b[0m 7", "paid 7");
+  reads("says that it is empty", "", "", "empty");
+});
+
+it("a web archive named .doc is a message", () => {
+  const bytes = Buffer.from("MIME-Version: 1.0\r\nContent-Type: multipart/related; boundary=a\r\n\r\n");
+  expect(formatOf({ name: "a.doc", mimeType: "application/msword", bytes })).toBe("eml");
+});
+
 describe("old Office files that cannot be read", () => {
-  const compound = (name: string, content: Buffer) => {
-    const file = CFB.utils.cfb_new();
-    CFB.utils.cfb_add(file, name, content);
-    return CFB.write(file, { type: "buffer" }) as Buffer;
-  };
   const looped = Buffer.from(sample("budget.xls"));
   const directory = looped.readUInt32LE(48);
   looped.writeUInt32LE(directory, (looped.readUInt32LE(76) + 1) * 512 + directory * 4);

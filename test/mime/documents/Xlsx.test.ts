@@ -2,7 +2,7 @@ import { describe } from "vitest";
 import { CHART, CHART_TEXT, parts, type Related, zip } from "./Packages.ts";
 import { filesNamed } from "./Reading.ts";
 
-const { reads } = filesNamed("a.xlsx");
+const { reads, refuses } = filesNamed("a.xlsx");
 const HEAD = "--- Sheet: 三月 ---\n";
 
 const xlsx = (rows: string, { rest = "", related = {} as Related, shared = {} as Related, properties = "" } = {}) =>
@@ -56,6 +56,9 @@ describe("a cell's format", () => {
     [46_086.5, 14, "2026-03-05 12:00"],
     [46_086.5, 'yyyy"年"m/d\\ h:mm', "2026-03-05 12:00"],
     [46_086, "dddd", "Thursday [2026-03-05]"],
+    [46_086, "mmm\\-yy", "Mar-26 [2026-03-05]"],
+    [1e21, "0.0E+00", "1.0E+21"],
+    [1200, "#,##0", "1,200"],
     [0.75, 20, "18:00"],
     [1.5, 20, "12:00 [36:00]"],
     [1.5, 46, "36:00"],
@@ -67,6 +70,11 @@ describe("a cell's format", () => {
 });
 
 describe("an xlsx file", () => {
+  refuses(
+    "in binary form",
+    zip({ "_rels/.rels": '<R><Relationship Id="a" Type="x/officeDocument" Target="xl/workbook.bin"/></R>' }),
+    ".xlsb",
+  );
   reads(
     "keeps cells in their columns",
     xlsx(

@@ -1,5 +1,6 @@
 /** A part of a docx, xlsx or pptx file, and the parts and addresses that it points to. */
 import { posix } from "node:path";
+import { Refusal } from "../Formats.ts";
 import { DAMAGED_PART, names } from "../text/Omissions.ts";
 import { child, children, type Element, type Rewrite } from "./Xml.ts";
 import { pathFrom, type XmlArchive } from "./XmlArchive.ts";
@@ -8,12 +9,12 @@ import { pathFrom, type XmlArchive } from "./XmlArchive.ts";
 const UNDERSTOOD = names("wps wpg wpc wp14 w14 a14 p14 x14 c14 v");
 
 /** A writer may offer newer markup, with a second copy for programs that do not know it. */
-const chosen = (alternatives: Element): Element["nodes"] => {
+const chosen = (alternatives: Element): Element | undefined => {
   const choices = children(alternatives, "Choice");
   const understood = choices.find(({ attributes }) =>
     (attributes["Requires"] ?? "").split(" ").every((prefix) => UNDERSTOOD.has(prefix)),
   );
-  return (understood ?? child(alternatives, "Fallback") ?? choices[0])?.nodes ?? [];
+  return understood ?? child(alternatives, "Fallback") ?? choices[0];
 };
 
 export class OfficePart {
@@ -30,7 +31,9 @@ export class OfficePart {
 
   xml(rewrite?: Rewrite): Element | undefined {
     return this.archive.xml(this.path, (element, parent) =>
-      element.name === "AlternateContent" ? chosen(element) : rewrite?.(element, parent),
+      element.name === "AlternateContent"
+        ? children(chosen(element)).flatMap((inner) => rewrite?.(inner, parent) ?? inner)
+        : rewrite?.(element, parent),
     );
   }
 
@@ -71,6 +74,7 @@ export class OfficePart {
 /** The document, workbook or presentation itself. */
 export const mainPart = (archive: XmlArchive, warnings: Set<string>): OfficePart => {
   const stated = new OfficePart(archive, "", warnings).parts("officeDocument").map(({ path }) => path);
+  if (stated[0]?.endsWith(".bin")) throw new Refusal("A binary workbook (.xlsb) cannot be read.");
   const main = [...stated, "word/document.xml", "xl/workbook.xml", "ppt/presentation.xml"].find(archive.has);
   if (main === undefined) throw new Error("the archive holds no document");
   return new OfficePart(archive, main, warnings);

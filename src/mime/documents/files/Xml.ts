@@ -74,7 +74,7 @@ export const descendants = (parent: Element | undefined, name: string): Array<El
   children(parent).flatMap((element) => (element.name === name ? [element] : descendants(element, name)));
 
 export const textIn = (node: Element | string | undefined): string =>
-  typeof node === "string" ? node : (node?.nodes.map(textIn).join("") ?? "");
+  typeof node === "string" ? node : (node?.nodes.reduce<string>((all, inner) => all + textIn(inner), "") ?? "");
 
 /** The `val` attribute of the element at this path, where Office keeps most settings. */
 export const setting = (parent: Element | undefined, ...path: ReadonlyArray<string>): string | undefined =>

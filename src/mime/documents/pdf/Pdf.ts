@@ -4,7 +4,7 @@ import { getDocumentProxy } from "unpdf";
 import { assetPath } from "../../../platform/Assets.ts";
 import { Refusal, unpacksTooFar } from "../Formats.ts";
 import { lines } from "../text/Marks.ts";
-import { omit } from "../text/Omissions.ts";
+import { listed, omit } from "../text/Omissions.ts";
 import { pagesText } from "../text/Pages.ts";
 import type { UnpackBudget } from "../UnpackBudget.ts";
 import { readAnnotation } from "./PdfAnnotations.ts";
@@ -14,7 +14,7 @@ import { pageText } from "./PdfPage.ts";
 type Pdf = Awaited<ReturnType<typeof getDocumentProxy>>;
 
 /** Reading a page's drawing costs as much again as its text. */
-const DRAWN_PAGES = 200;
+const DRAWN = { pages: 200, operators: 1_000_000 };
 
 /**
  * A worker's heap limit ignores buffers and pdf.js has no limit of its own, so its large buffers are counted here.
@@ -54,12 +54,21 @@ const open = async (bytes: Uint8Array): Promise<Pdf> => {
   }
 };
 
-const readPage = async (pdf: Pdf, number: number, warnings: Set<string>): Promise<string> => {
+/** How much drawing has been read, and the pages whose drawing was not. */
+interface Effort {
+  operators: number;
+  readonly skipped: Array<number>;
+}
+
+const readPage = async (pdf: Pdf, number: number, effort: Effort, warnings: Set<string>): Promise<string> => {
   const page = await pdf.getPage(number);
   const items = (await page.getTextContent()).items.filter((item) => "str" in item);
   const found: Array<unknown> = await page.getAnnotations();
   const annotations = found.flatMap((annotation) => readAnnotation(annotation, warnings) ?? []);
-  const drawing = number <= DRAWN_PAGES && items.length > 0 ? await drawingOf(page, warnings) : undefined;
+  const isAffordable = number <= DRAWN.pages && effort.operators < DRAWN.operators;
+  const drawing = isAffordable && items.length > 0 ? await drawingOf(page, warnings).catch(() => undefined) : undefined;
+  effort.operators += drawing?.operators ?? 0;
+  if (items.length > 0 && drawing?.lines === undefined) effort.skipped.push(number);
   page.cleanup();
   const overlays = [...(drawing?.lines ?? []), ...annotations.flatMap((annotation) => annotation.overlays)];
   const text = pageText(items, overlays, drawing?.fonts ?? new Map(), warnings);
@@ -78,13 +87,16 @@ const hasPictures = (bytes: Uint8Array): boolean => {
 const readPdf = async (bytes: Uint8Array, warnings: Set<string>, budget: UnpackBudget): Promise<string> => {
   const pdf = await open(bytes);
   const pages: Array<string | undefined> = [];
+  const effort: Effort = { operators: 0, skipped: [] };
   for (let number = 1; number <= pdf.numPages; number++) {
-    pages.push(await readPage(pdf, number, warnings).catch(() => undefined));
+    pages.push(await readPage(pdf, number, effort, warnings).catch(() => undefined));
     // pdf.js swallows what the budget throws.
     if (budget.left < 0) throw unpacksTooFar();
   }
-  if (pages.length > DRAWN_PAGES)
-    warnings.add(`Lines that strike text out were looked for on the first ${DRAWN_PAGES} pages only.`);
+  if (effort.skipped.length > 0)
+    warnings.add(
+      `Drawn shapes, and lines that strike text out, were not looked for on these pages: ${listed(effort.skipped)}.`,
+    );
   if (hasPictures(bytes)) omit(warnings, "pictures");
   if (await pdf.getAttachments()) omit(warnings, "embedded files and objects");
   if (field((await pdf.getMetadata()).info, "IsXFAPresent"))

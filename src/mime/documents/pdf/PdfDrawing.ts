@@ -36,10 +36,14 @@ const isRuled = (path: ReadonlyArray<number>): boolean => {
   return true;
 };
 
-export const drawingOf = async (
-  page: Page,
-  warnings: Set<string>,
-): Promise<{ lines: Array<Overlay>; fonts: Map<string, Font> }> => {
+export interface Drawing {
+  /** Absent if they could not all be found. */
+  readonly lines: ReadonlyArray<Overlay> | undefined;
+  readonly fonts: ReadonlyMap<string, Font>;
+  readonly operators: number;
+}
+
+export const drawingOf = async (page: Page, warnings: Set<string>): Promise<Drawing> => {
   const { OPS, AnnotationMode } = await getResolvedPDFJS();
   const { fnArray, argsArray } = await page.getOperatorList({ annotationMode: AnnotationMode.DISABLE });
   const lines: Array<Overlay> = [];
@@ -75,7 +79,6 @@ export const drawingOf = async (
       lines.push({ left, right, bottom: middle, top: middle, isLine: true, look: { struck: true } });
     }
   }
-  if (lines.length <= MAX_LINES && fnArray.includes(OPS.showText)) return { lines, fonts };
-  warnings.add("Lines that strike text out could not be looked for on every page.");
-  return { lines: [], fonts };
+  const isWhole = lines.length <= MAX_LINES && fnArray.includes(OPS.showText);
+  return { lines: isWhole ? lines : undefined, fonts, operators: fnArray.length };
 };

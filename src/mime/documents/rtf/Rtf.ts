@@ -9,7 +9,16 @@ import { bullet } from "../text/Numerals.ts";
 import { DAMAGED_PART, omit, omitUnknown } from "../text/Omissions.ts";
 import { Story } from "../word/Story.ts";
 import { rtfTokens } from "./RtfTokens.ts";
-import { CHARACTERS, CODE_PAGES, DOCUMENT_CODE_PAGES, IGNORED, LOOKS, OMITTED, TRANSPARENT } from "./RtfWords.ts";
+import {
+  CHARACTERS,
+  CODE_PAGES,
+  DOCUMENT_CODE_PAGES,
+  IGNORED,
+  LOOKS,
+  OMITTED,
+  PLAIN_SHAPES,
+  TRANSPARENT,
+} from "./RtfWords.ts";
 
 export interface RtfContent {
   readonly kind: "text" | "html";
@@ -183,7 +192,7 @@ class RtfReader {
     else if (word === "upr") group.capture = () => undefined;
     else if (word === "ud") group.capture = this.outer.at(-2)?.capture;
     else if (word === "sn") this.collect((text) => (this.property = text));
-    else if (word === "sv") this.collect((text) => this.property === "gtextUNICODE" && story.float(text));
+    else if (word === "sv") this.collect((text) => this.setShapeProperty(text));
     else if (word === "field") {
       story.beginField();
       group.onClose = () => story.endField(look);
@@ -206,6 +215,11 @@ class RtfReader {
       ...font,
       name: ((font?.name ?? "") + text.replace(/;.*/, "")).trim().slice(0, 64),
     });
+  }
+
+  private setShapeProperty(value: string): void {
+    if (this.property === "gtextUNICODE") this.group.story.float(value);
+    if (this.property === "shapeType" && !PLAIN_SHAPES.has(value)) omit(this.warnings, "drawings");
   }
 
   private beginForm(): void {

@@ -94,3 +94,6 @@ export const IGNORED = names(`
 
 /** Groups that are marked as skippable, and whose content is read as if they were not there. */
 export const TRANSPARENT = names("shpinst do nesttableprops ud moMathPara");
+
+/** A rectangle, a line, a picture's frame, WordArt and a text box. */
+export const PLAIN_SHAPES = names("1 20 75 136 202");

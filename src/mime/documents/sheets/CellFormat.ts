@@ -36,20 +36,18 @@ const BUILT_IN = new Map(
 export const builtInFormat = (id: number): string => BUILT_IN.get(id) ?? "General";
 
 /** A sheet keeps 15 digits; the rest is noise from binary fractions. */
-const plain = (value: number): string => `${Number(value.toPrecision(15))}`;
+const plain = (value: number): string => (`${value}`.length <= 15 ? `${value}` : `${Number(value.toPrecision(15))}`);
 
 /** Whether `shown` has every digit of `value`, and its sign. */
 const showsAll = (shown: string, value: number): boolean => {
-  const digits = Math.abs(value)
-    .toExponential(14)
-    .replace(/\.|0*e.*/g, "");
+  const digits = plain(Math.abs(value)).replace(/^[0.]+|\.|0*(?:e.*)?$/g, "");
   const hasSign = value >= 0 || /^\D*[-−(▲△]|[-−]\D*$/.test(shown);
   return value === 0 || (hasSign && !/\d\/\d/.test(shown) && shown.replace(/E[-+]?\d+|\D/g, "").includes(digits));
 };
 
 /** `digits` is `shown` without any digits that its format spells out, as in m2. */
 export const withExactValue = (shown: string, value: number, warnings: Set<string>, digits = shown): string => {
-  if (shown === "") warnings.add(HIDDEN_WARNING);
+  if (shown === "" && value !== 0) warnings.add(HIDDEN_WARNING);
   if (shown === "" || showsAll(digits, value)) return shown;
   warnings.add(EXACT);
   return `${shown} [${shown.includes("%") ? `${plain(value * 100)}%` : plain(value)}]`;
@@ -63,6 +61,8 @@ interface Pattern {
   readonly code: string;
   /** The code with no digits in its literal text. */
   readonly bare: string;
+  /** Whether it writes a date with a word, such as a month's name. */
+  readonly hasWords: boolean;
   readonly kind: "plain" | "number" | "scaled" | "date" | "time" | "dateTime" | "duration";
 }
 
@@ -78,11 +78,12 @@ const readPattern = (source: string): Pattern => {
   const bare = tokens
     .map(({ type, raw }) => (/^(?:STRING|ESCAPED)$/.test(type) ? raw.replace(/\d/g, " ") : raw))
     .join("");
+  const hasWords = has("DATETIME", /mmm|ddd|aaa/i) || /[^\s!-~年月日时時分秒]|"[^"]*[a-z]|\\[a-z]/i.test(code);
   const hasTime = has("DATETIME", /[hs]/i);
-  if (/^(?:general|@|)$/i.test(code)) return { code, bare, kind: "plain" };
-  if (has("DURATION")) return { code, bare, kind: "duration" };
-  if (hasTime) return { code, bare, kind: has("DATETIME", /[yd]/i) ? "dateTime" : "time" };
-  return { code, bare, kind: has("DATETIME", /[ymd]|aaa/i) ? "date" : has("SCALE") ? "scaled" : "number" };
+  if (/^(?:general|@|)$/i.test(code)) return { code, bare, hasWords, kind: "plain" };
+  if (has("DURATION")) return { code, bare, hasWords, kind: "duration" };
+  if (hasTime) return { code, bare, hasWords, kind: has("DATETIME", /[yd]/i) ? "dateTime" : "time" };
+  return { code, bare, hasWords, kind: has("DATETIME", /[ymd]|aaa/i) ? "date" : has("SCALE") ? "scaled" : "number" };
 };
 
 const patternOf = (code: string): Pattern => {
@@ -91,7 +92,7 @@ const patternOf = (code: string): Pattern => {
   return pattern;
 };
 
-const dateCell = (days: number, { code, kind }: Pattern, from1904: boolean): string => {
+const dateCell = (days: number, { code, kind, hasWords }: Pattern, from1904: boolean): string => {
   const step = /s\.0/i.test(code) ? 1 : 1000;
   const millis = Math.round((days * DAY) / step) * step;
   // Excel counts a 29 February 1900, which never was.
@@ -99,7 +100,7 @@ const dateCell = (days: number, { code, kind }: Pattern, from1904: boolean): str
   const iso = new Date(epoch + millis).toISOString();
   const time = iso.slice(11, 23).replace(/(?::00)?\.000$/, "");
   if (kind === "duration") return Math.floor(millis / 3_600_000) + time.slice(2);
-  const shown = format(code, from1904 ? days + 1462 : days).trim();
+  const shown = hasWords ? format(code, from1904 ? days + 1462 : days).trim() : "";
   if (kind === "time" && days < 1) return withIsoDate(shown, time);
   if (kind === "time" && days < 366) return `${time} [${Math.floor(millis / 3_600_000)}${time.slice(2)}]`;
   return withIsoDate(shown, kind === "date" && time === "00:00" ? iso.slice(0, 10) : `${iso.slice(0, 10)} ${time}`);

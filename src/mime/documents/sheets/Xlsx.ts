@@ -53,7 +53,8 @@ const runsOf = (string: Element | undefined): Runs =>
 /** For a reference such as `AB12`. */
 const placeOf = (reference = "") => {
   const [, letters, row] = /^\$?([A-Z]{1,3})\$?(\d*)/.exec(reference) ?? [];
-  const column = letters && Buffer.from(letters).reduce((sum, code) => sum * 26 + code - 64, 0);
+  let column = 0;
+  for (const letter of letters ?? "") column = column * 26 + letter.charCodeAt(0) - 64;
   return column ? { row: integer(row, 1) - 1, column: column - 1 } : undefined;
 };
 
@@ -86,7 +87,7 @@ const cellReader = (workbook: OfficePart, styles: Element | undefined, from1904:
         warnings,
       );
     const plain = (text: string) => marked([{ text, look }]);
-    const raw = unescaped(child(cell, "v"));
+    const raw = textIn(child(cell, "v"));
     const formula = textIn(child(cell, "f"));
     if (richValue !== undefined) omit(warnings, "pictures");
     if (type === "inlineStr") return textCell(marked(runsOf(child(cell, "is"))), code, warnings);
@@ -106,7 +107,10 @@ const cellReader = (workbook: OfficePart, styles: Element | undefined, from1904:
       const isWhole = code === "General" && /^\d+$/.test(raw);
       return plain(isWhole ? raw : numberCell(Number(raw), code, from1904, warnings));
     }
-    return linked(textCell(plain(raw), code, warnings), /^HYPERLINK\("([^"]+)"[,)]/.exec(formula)?.[1]);
+    return linked(
+      textCell(plain(unescaped(child(cell, "v"))), code, warnings),
+      /^HYPERLINK\("([^"]+)"[,)]/.exec(formula)?.[1],
+    );
   };
 };
 

@@ -67,6 +67,8 @@ const MARKS: ReadonlyArray<readonly [keyof Look, Mark]> = [
   ["inserted", (text, { inserted }) => (inserted ? around(text, "[inserted: ", "]") : text)],
 ];
 
+const textOf = (spans: ReadonlyArray<Span>): string => spans.reduce((all, { text }) => all + text, "");
+
 export const markedText = (spans: ReadonlyArray<Span>, warnings: Set<string>): string => {
   let shown: Array<Span> = [];
   for (const { text, look } of spans) {
@@ -76,15 +78,16 @@ export const markedText = (spans: ReadonlyArray<Span>, warnings: Set<string>): s
     const drawn = symbolText(look.font ?? "", text);
     shown.push({ text: look.capitals && drawn === text ? text.toUpperCase() : drawn, look });
   }
-  for (const [index, [key, mark]] of MARKS.entries()) {
-    if (!shown.some(({ look }) => look[key])) continue;
+  if (!shown.some(({ look }) => look.position || look.struck || look.link || look.deleted || look.inserted))
+    return textOf(shown);
+  for (const [index, [, mark]] of MARKS.entries()) {
     const keys = MARKS.slice(index).map(([outer]) => outer);
     shown = joined(shown, keys).map(({ text, look }, at, all) => ({
       text: mark(text, look, all[at - 1]?.text.slice(-1) ?? "", all[at + 1]?.text ?? ""),
       look,
     }));
   }
-  return shown.map(({ text }) => text).join("");
+  return textOf(shown);
 };
 
 export const oneLine = (text: string): string => text.replace(/\s+/g, " ").trim();
