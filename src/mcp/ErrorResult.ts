@@ -113,7 +113,7 @@ const explain = (error: MailError, nativeCode: string): Explanation => {
     case "ChangeNotConfirmed":
       return [
         "CHANGE_NOT_CONFIRMED",
-        "Tell the user where the message is now. On Gmail, trying again will not help: Mail often cannot take a label off by script, so the user must finish in Mail or Gmail.",
+        "Tell the user where the message is now. If Mail could not take a Gmail label off, trying again will not help: the user must finish in Mail or Gmail, or run apple-mail-mcp connect.",
         { now_in: error.nowIn, label_added: error.labelAdded, operation_id: error.operationId },
       ];
     case "PartialFailure":

@@ -24,7 +24,9 @@ export const VARIANTS = {
   discardedDraftReturns: OFF_ON,
   replyBodyIgnored: [false, "paragraph-works", "replaced-later"],
   draftRenumbering: [false, true, "sync", "both"],
-  gmailMove: ["label", "move"],
+  gmailMove: ["label", "move", "bounce"],
+  sourceLingers: OFF_ON,
+  draftRemovedBy: ["delete", "mailbox", "close"],
 } as const;
 
 /** Settings and mishaps that change the right outcome. The first value is the default. */

@@ -86,7 +86,7 @@ describe.each([true, false])("a Gmail archive (store: %s)", (store) => {
   it("that stays away is waited for once", async () => {
     const mail = office({ gmailMove: "move" });
     expect(await mail.server({ store }).call("mail_organize", archiveFive(mail))).toMatchObject({ changed: 5 });
-    expect(mail.scripts().filter(({ simulatedMs }) => simulatedMs > 7_000)).toHaveLength(1);
+    expect(mail.scripts().filter(({ simulatedMs }) => simulatedMs > 6_000)).toHaveLength(1);
   });
 
   it("is not credited after a crash until it has had time to come back", async () => {

@@ -7,7 +7,7 @@ import type { Listed, Wanted } from "../../../automation/scripts/listMessages.ts
 import { NativeError } from "../../../domain/Errors.ts";
 import { combineCoverage, type Coverage, displayRank, incomplete, type Mailbox } from "../../../domain/Mail.ts";
 import { describeMailbox } from "../../../domain/Names.ts";
-import type { Budget, Scripts } from "./Budget.ts";
+import type { Budget, Scripts } from "./TimeBudget.ts";
 import { corrected } from "./CorrectedListing.ts";
 import { isWhole, lacks, type Stored } from "./Stored.ts";
 

@@ -13,7 +13,7 @@ import { fromBytes, type MessageSource } from "../../../mime/MessageSource.ts";
 import { termsSoughtIn } from "../../../search/Match.ts";
 import { passageFinder } from "../../../search/Preview.ts";
 import { passageInSource } from "../../../search/SourcePreview.ts";
-import type { Budget, Scripts } from "./Budget.ts";
+import type { Budget, Scripts } from "./TimeBudget.ts";
 
 /**
  * Mail gives a source as text: reportedly one character for each byte, though nothing promises that. Text that

@@ -12,7 +12,7 @@ import type { Filter, SearchRequest } from "../../../domain/Search.ts";
 import { Settings } from "../../../domain/Settings.ts";
 import { makeCorrections, verdictsOf } from "../../../store/Corrections.ts";
 import type { Reader } from "../Reader.ts";
-import { type Scripts, startBudget } from "./Budget.ts";
+import { type Scripts, startBudget } from "./TimeBudget.ts";
 import { coverageOf, list, reasonOf } from "./Listing.ts";
 import { makeDirectory } from "./ScriptDirectory.ts";
 import * as ScriptSearch from "./ScriptSearch.ts";

@@ -21,7 +21,7 @@ import {
   matcherOf,
   usedOf,
 } from "../../../search/Match.ts";
-import type { Budget, Scripts } from "./Budget.ts";
+import type { Budget, Scripts } from "./TimeBudget.ts";
 import { coverageOf, scan, withDetails } from "./Listing.ts";
 import { bestFirst } from "./ScriptRanking.ts";
 import {

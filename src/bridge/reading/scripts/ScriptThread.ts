@@ -11,7 +11,7 @@ import {
 } from "../../../domain/Mail.ts";
 import { topicOf } from "../../../domain/Subject.ts";
 import type { Thread } from "../../MailBridge.ts";
-import type { Budget, Scripts } from "./Budget.ts";
+import type { Budget, Scripts } from "./TimeBudget.ts";
 import { coverageOf, scan, withDetails } from "./Listing.ts";
 import { ALL_FIELDS, holdersOf, mailKeyOf, messageOf, newestFirst, ORDER_FIELDS, positionOf } from "./Stored.ts";
 import { headers } from "./MessageSources.ts";

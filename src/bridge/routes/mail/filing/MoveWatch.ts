@@ -1,7 +1,7 @@
 /** Watches both ends of a move out of one mailbox, from before the first command until the messages show. */
 import * as Effect from "effect/Effect";
 import { PATIENCE_MILLIS } from "../../../../automation/scripts/filing/ChangeProtocol.ts";
-import { isAllMail, isLabel, onlyRelabels } from "../../../../domain/Labels.ts";
+import { isLabel, onlyRelabels } from "../../../../domain/Labels.ts";
 import type { Mailbox, MessageRef } from "../../../../domain/Mail.ts";
 import type { MailStoreShape } from "../../../../store/MailStore.ts";
 import { copiesIn, copyOf, type End, lookAtEnds, NOTHING } from "./MoveEnds.ts";
@@ -10,15 +10,18 @@ import { type Commanded, hasArrived, type Sighting } from "./Verdicts.ts";
 
 /** Up to so many messages are asked for one by one, since the size of their mailbox is not known. */
 const FEW = 10;
-const [FIRST_PAUSE, LONGEST_PAUSE] = [500, 3_000];
+const [FIRST_PAUSE, LONGEST_PAUSE] = [700, 3_000];
 /** Watching may overrun the budget by this much, and is never cut shorter than the patience allows. */
 const OVERRUN_MILLIS = 4_000;
 
 /** The cheapest way in which a script can tell whether each end holds the messages. */
 const waysToLook = (source: Mailbox, target: Mailbox | undefined, count: number): [End["by"], End["by"]] => {
-  const staysInAllMail = target !== undefined && isAllMail(target) && onlyRelabels(source, target);
-  const ofSource = isLabel(source) ? (count === 1 ? "member" : "ids") : count <= FEW ? "exists" : "ids";
-  return [ofSource, staysInAllMail && count <= FEW ? "exists" : "ids"];
+  const ofLabel = count === 1 ? "member" : "ids";
+  const ofOther = count <= FEW ? "exists" : "ids";
+  const ofSource = isLabel(source) ? ofLabel : ofOther;
+  // Elsewhere the message gets a new number, which only the id column shows.
+  if (target === undefined || !onlyRelabels(source, target)) return [ofSource, "ids"];
+  return [ofSource, isLabel(target) ? ofLabel : ofOther];
 };
 
 export const startWatch = Effect.fnUntraced(function* (
@@ -72,7 +75,7 @@ export const startWatch = Effect.fnUntraced(function* (
       if (arrived === sightings.length) return true;
       const progress = arrived + sightings.filter(({ inSource }) => inSource === undefined).length;
       if (progress > best) [best, patientUntil] = [progress, turn.spentMillis() + PATIENCE_MILLIS];
-      pause = Math.min(Math.max(2 * pause, FIRST_PAUSE), LONGEST_PAUSE);
+      pause = Math.min(Math.max(1.5 * pause, FIRST_PAUSE), LONGEST_PAUSE);
       if (turn.spentMillis() >= patientUntil || !hasTimeFor(pause)) return false;
     }
   });

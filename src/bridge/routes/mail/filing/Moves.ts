@@ -17,11 +17,9 @@ import type { Turn } from "./Turn.ts";
 import { type Commanded, hasArrived, lingers, outcomeOfReport, outcomeOfSighting } from "./Verdicts.ts";
 
 /** How long a move out of a Gmail label must last before it is believed. The report says only "seconds". */
-const GMAIL_MILLIS = 7_000;
+const GMAIL_MILLIS = 6_000;
 /** The same for an Exchange folder: as long as the slowest move has taken. */
 export const REBOUND_MILLIS = 9_000;
-/** The usual time for a move to show. */
-const SHOW_MILLIS = 2_000;
 
 export interface Group {
   readonly mailbox: Mailbox;
@@ -110,7 +108,7 @@ export const relocate = Effect.fnUntraced(function* (
     if (!given.wasCommanded) return given.left.length === 0;
     if (mayComeBack(mailbox) && watch.lookMillis() > GMAIL_MILLIS) {
       // There is time for only one more look at a mailbox this large, so it comes after the whole wait.
-      yield* watch.look(SHOW_MILLIS + GMAIL_MILLIS);
+      yield* watch.look(GMAIL_MILLIS);
       return false;
     }
     if (mayComeBack(mailbox)) onProbation.push(watch);
