@@ -87,6 +87,7 @@ const readString = async (reading: Reading, part: Part, payload: Payload): Promi
 
 const plainText = (reading: Reading, part: Part, text: string): string => {
   const { format, delsp } = part.parameters;
+  reading.walk.budget.count(text.length * 100);
   const flowed = format?.toLowerCase() === "flowed";
   return tidyText(flowed ? libmime.decodeFlowed(text, delsp?.toLowerCase() === "yes") : text, reading.walk.warnings);
 };

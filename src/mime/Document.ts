@@ -34,7 +34,7 @@ const parse = (request: FileRequest): Effect.Effect<FileAnswer> =>
       duration: `${Limits.parseSeconds} seconds`,
       orElse: () => Effect.succeed(unreadable(TOO_SLOW)),
     }),
-    threads.withPermit,
+    (parsing) => threads.withPermit(parsing),
   );
 
 const keyOf = async ({ file, ...request }: FileRequest): Promise<string> => {

@@ -2,6 +2,7 @@
 import libmime from "libmime";
 import type { Address } from "../domain/Address.ts";
 import type { Header, MessageHeaders } from "../domain/Content.ts";
+import { Budget } from "./Budget.ts";
 import { decodeText, widestCharset } from "./Charset.ts";
 import { withoutInvisible } from "./Invisible.ts";
 
@@ -115,7 +116,10 @@ const messageIds = (value = ""): Array<string> => {
   return angled ?? value.split(/[\s,]+/).filter((word) => word.includes("@") || (word !== "" && word === value));
 };
 
-export const headersOf = (fields: ReadonlyArray<Header>): MessageHeaders => {
+const ADDRESS_FIELD = /^(?:from|to|b?cc|reply-to)$/;
+
+export const headersOf = (fields: ReadonlyArray<Header>, budget = new Budget()): MessageHeaders => {
+  for (const { name, value } of fields) if (ADDRESS_FIELD.test(name)) budget.count(value.length * 1500);
   const all = fields.map(({ name, value }) => ({ name, value: decodeHeaderText(value) }));
   const addresses = (name: string) =>
     fields.flatMap((field) => (field.name === name ? parseAddresses(field.value) : []));
@@ -133,6 +137,22 @@ export const headersOf = (fields: ReadonlyArray<Header>): MessageHeaders => {
   };
 };
 
-/** Reads up to the first blank line. Lines may end in CRLF, LF or, as in Mail's `allHeaders`, a bare CR. */
-export const parseHeaders = (raw: string): MessageHeaders =>
-  headersOf(rawFields(raw.trimStart().split(BLANK_LINE, 1)[0] ?? ""));
+const LONGEST_BLOCK = 256 * 1024;
+/** Room for twice the recipients that a message may be sent to. */
+const LONGEST_FIELD = 48 * 1024;
+
+/**
+ * Reads up to the first blank line. Lines may end in CRLF, LF or, as in Mail's `allHeaders`, a bare CR. It runs in the
+ * calling thread, so it reads less than a message's own reader does: no more than mail servers let through.
+ */
+export const parseHeaders = (raw: string): MessageHeaders => {
+  const lengths = new Map<string, number>();
+  const fields = rawFields(raw.slice(0, LONGEST_BLOCK).trimStart().split(BLANK_LINE, 1)[0] ?? "");
+  return headersOf(
+    fields.flatMap(({ name, value }) => {
+      const used = lengths.get(name) ?? 0;
+      lengths.set(name, used + value.length + 1);
+      return used < LONGEST_FIELD ? { name, value: value.slice(0, LONGEST_FIELD - used) } : [];
+    }),
+  );
+};

@@ -109,7 +109,7 @@ export const readMessage = async (
     const text = joined(body.texts);
     const links = distinctLinks([body.links, linksIn(text)], warnings);
     return {
-      headers: headersOf(root.fields),
+      headers: headersOf(root.fields, budget),
       text,
       html: body.html.length > 0 ? body.html.join("\n") : undefined,
       ...(body.passages.length > 1 && { passages: body.passages }),
@@ -124,7 +124,7 @@ export const readMessage = async (
 };
 
 export const readHeaders = async (source: MessageSource, budget = new Budget()): Promise<MessageHeaders> =>
-  withBytes(source.open(), (bytes) => headersOf(readHead(bytes, newWalk(source, budget)).fields));
+  withBytes(source.open(), (bytes) => headersOf(readHead(bytes, newWalk(source, budget)).fields, budget));
 
 /** The start of the text that `readMessage` gives, reading no more of the message than that takes. */
 export const readTextStart = async (
@@ -185,7 +185,7 @@ export const writePart = async (
     if (payload === undefined) return false;
     budget.count(payload.storedSize * DECODING_STEPS);
     await withBytes(payload.open(), (bytes) =>
-      writeFile(path, decodedChunks(bytes, payload.encoding), { mode: 0o600 }),
+      writeFile(path, decodedChunks(bytes, payload.encoding, budget), { mode: 0o600 }),
     );
     return true;
   });

@@ -76,7 +76,7 @@ const headText = (bytes: Bytes, length: number, chosen: string | undefined): str
 export const readHead = (bytes: Bytes, walk: Walk): { fields: ReadonlyArray<Header>; length: number } => {
   const found = headLength(bytes);
   const length = found ?? MAX_HEAD;
-  walk.budget.count(20_000 + length * 150);
+  walk.budget.count(20_000 + length * 200);
   const text = headText(bytes, length, walk.source.charset);
   const fields = rawFields(text.replace(/^\ufeff/, ""));
   // Text that comes with no headers and no blank line before it is still text.

@@ -66,7 +66,7 @@ const wholeUnits = (text: string, encoding: string): number => {
 };
 
 /** Each chunk may be overwritten by the next. */
-export function* decodedChunks(bytes: Bytes, encoding: string): Generator<Buffer> {
+export function* decodedChunks(bytes: Bytes, encoding: string, budget: Budget): Generator<Buffer> {
   const decode = encoding === "base64" ? decodeBase64 : encoding === "quoted-printable" && decodeQuotedPrintable;
   let carried = "";
   for (let start = 0; start < bytes.size; start += CHUNK) {
@@ -79,6 +79,8 @@ export function* decodedChunks(bytes: Bytes, encoding: string): Generator<Buffer
     const text = carried + (encoding === "base64" ? read.replace(NOT_BASE64, "") : read);
     const cut = start + CHUNK >= bytes.size ? text.length : wholeUnits(text, encoding);
     carried = text.slice(cut);
+    // Each escape, and each padding in the middle of base64, costs far more than a plain byte.
+    for (let at = text.indexOf("="); at >= 0; at = text.indexOf("=", at + 1)) budget.count(150);
     yield decode(text.slice(0, cut));
   }
 }
@@ -102,7 +104,7 @@ export const readPayload = (
     budget.count(Math.min(stored.size, maxBytes) * DECODING_STEPS);
     const bytes = Buffer.allocUnsafe(Math.min(stored.size, maxBytes));
     let length = 0;
-    for (const chunk of decodedChunks(stored, payload.encoding)) {
+    for (const chunk of decodedChunks(stored, payload.encoding, budget)) {
       const copied = chunk.copy(bytes, length);
       length += copied;
       if (copied < chunk.length) return { bytes, cut: true };
@@ -135,7 +137,7 @@ export const readPayloadText = (part: Part, payload: Payload, maxBytes: number, 
     let byteCount = 0;
     let cut = false;
     const decodeHeld = (): string => decodeText(Buffer.concat(held.splice(0)), charset).replaceAll("\r\n", "\n");
-    for (const whole of decodedChunks(stored, payload.encoding)) {
+    for (const whole of decodedChunks(stored, payload.encoding, walk.budget)) {
       const chunk = whole.subarray(0, maxBytes - byteCount);
       if (byteCount === 0 && part.type === "text/html") charset ??= htmlCharset(chunk);
       // Only in these character sets can the byte of a line feed be part of another character.
@@ -161,7 +163,7 @@ export const decodedSize = async (part: Part, payload: Payload | undefined, budg
   return withBytes(payload.open(), (bytes) => {
     budget.count(bytes.size * DECODING_STEPS);
     let size = 0;
-    for (const chunk of decodedChunks(bytes, payload.encoding)) size += chunk.length;
+    for (const chunk of decodedChunks(bytes, payload.encoding, budget)) size += chunk.length;
     return size;
   });
 };

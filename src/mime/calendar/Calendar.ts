@@ -147,7 +147,7 @@ const rootsOf = (source: string): Array<ICAL.Component> => {
 
 /** Empty when nothing can be read. Notes that `shown`, the text of the mail around it, already holds are left out. */
 export const calendarText = (source: string, warnings: Set<string>, shown = "", budget = new Budget()): string => {
-  budget.count(source.length * 400 + shown.length * 30);
+  budget.count(source.length * 1000 + shown.length * 30);
   let roots: Array<ICAL.Component>;
   try {
     roots = rootsOf(source);

@@ -2,6 +2,7 @@
 import msgreader, { type FieldsData } from "@kenjiuno/msgreader";
 import { formatAddress } from "../../domain/Address.ts";
 import { decodingWarning } from "../Charset.ts";
+import { compoundStreams } from "../documents/files/CompoundFile.ts";
 import { Refusal } from "../documents/Formats.ts";
 import type { ContainerReader, Entry } from "./Container.ts";
 import { charsetOfCodePage, containerOfItem, utcTime } from "./OutlookItem.ts";
@@ -31,6 +32,8 @@ const open = (bytes: Buffer, ansiEncoding: string | undefined) => {
 };
 
 export const readMsg: ContainerReader = async (bytes, unpacking, warnings) => {
+  // The library would follow a loop of sectors until its thread is stopped; this refuses one in the directory.
+  compoundStreams(bytes);
   // Older items hold text in a code page, which only a first reading can tell.
   const { messageCodepage, internetCodepage } = open(bytes, undefined).item;
   const charset = unpacking.charset ?? charsetOfCodePage(messageCodepage ?? internetCodepage);

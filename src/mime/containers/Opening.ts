@@ -3,7 +3,14 @@ import libmime from "libmime";
 import { describeCause } from "../../domain/Errors.ts";
 import { Limits } from "../../domain/Limits.ts";
 import { extract } from "../documents/Extract.ts";
-import { type DocumentFile, type DocumentText, formatOf, Refusal, unreadable } from "../documents/Formats.ts";
+import {
+  type DocumentFile,
+  type DocumentText,
+  formatOf,
+  isCompoundFile,
+  Refusal,
+  unreadable,
+} from "../documents/Formats.ts";
 import { withoutInvisible } from "../Invisible.ts";
 import { page } from "../Paging.ts";
 import { TOO_MUCH_TEXT, visibleText } from "../PlainText.ts";
@@ -42,13 +49,8 @@ const containerReader = async (file: DocumentFile, bytes: Buffer): Promise<Conta
   const format = formatOf(file);
   if (start.startsWith("\x78\x9f\x3e\x22")) return (await import("./Tnef.ts")).readTnef;
   if (isSigned(bytes)) return signedFile(file.name);
-  if (
-    start.startsWith("\xd0\xcf\x11\xe0") &&
-    (/\.msg$/i.test(file.name) || (!format && bytes.includes("__substg1.0_", 0, "utf16le")))
-  ) {
-    return (await import("./Msg.ts")).readMsg;
-  }
-  if (format === "eml" || (format !== "text" && /^MIME-Version:/i.test(start))) {
+  if (isCompoundFile(bytes) && format === undefined) return (await import("./Msg.ts")).readMsg;
+  if (format === "eml") {
     return (await import("./AttachedMessage.ts")).readAttachedMessage;
   }
   const isZip = start.startsWith("PK") ? !format || /\.zip$/i.test(file.name) : !format && /\.zip$/i.test(file.name);

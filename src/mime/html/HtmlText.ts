@@ -100,6 +100,7 @@ export const htmlToText = (
     // A line that holds only a no-break space is how Outlook writes a blank line.
     if (text === "\xa0" && /^(?:o:p|p|div)$/.test(frame.element.name)) lines.blankIfEmpty();
     const { lettering } = frame;
+    if (lettering.symbolFont !== undefined) budget.count(text.length * 500);
     (lettering.keepsSpaces ? writeLines : writeWords)(lettered(text, lettering, lastCharacter, warnings));
     lastCharacter = text.slice(-1);
   };

@@ -47,7 +47,7 @@ const pseudoTest = (name: string): Test => {
 };
 
 const passes = (tests: ReadonlyArray<Test>, element: Element, budget: Budget): boolean =>
-  budget.spend(tests.length * (20 + element.classes.length * 4)) && tests.every((test) => test(element, budget));
+  budget.spend(tests.length * (40 + element.classes.length * 4)) && tests.every((test) => test(element, budget));
 
 const WEIGHTS: Readonly<Record<string, number>> = { "#": 10_000, ".": 100, "*": 0 };
 

@@ -131,7 +131,7 @@ const rulesIn = (html: string, budget: Budget, wanted: RegExp): Array<Rule> => {
         if (name === "style") sheet = { css: "", media };
       },
       ontext: (text) => {
-        if (sheet) sheet.css += text;
+        if (sheet && budget.spend(text.length * 30)) sheet.css += text;
       },
       oncomment: (text) => {
         unseen -= text.match(/<style[\s/>]/gi)?.length ?? 0;
