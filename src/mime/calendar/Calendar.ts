@@ -152,9 +152,8 @@ export const calendarText = (source: string, warnings: Set<string>, shown = "", 
   try {
     roots = rootsOf(source);
   } catch (error) {
-    warnings.add(
-      `The invitation is damaged (${String(error instanceof Error ? error.message : error).slice(0, 100)}).`,
-    );
+    const cause = error instanceof ICAL.parse.ParserError ? error.message.slice(0, 100) : "a line is out of place";
+    warnings.add(`The invitation is damaged (${cause}). Read as a file, it is given as it is.`);
     return "";
   }
   const said = keyOf(shown);
