@@ -2,13 +2,14 @@
 import { build } from "esbuild";
 import { spawnSync } from "node:child_process";
 import { readdirSync } from "node:fs";
+import { resolve } from "node:path";
 
 const wanted = process.argv.slice(2);
 const known = readdirSync("test/bench").flatMap((file) => /^(.+)\.bench\.ts$/.exec(file)?.[1] ?? []);
 const unknown = wanted.filter((name) => !known.includes(name));
 if (unknown.length > 0) throw new Error(`No benchmark is called ${unknown[0]}. There are: ${known.join(", ")}.`);
 
-const env = { ...process.env, NODE_EXTRA_CA_CERTS: "test/servers/support/localhost.crt" };
+const env = { ...process.env, NODE_EXTRA_CA_CERTS: resolve("test/servers/support/localhost.crt") };
 
 for (const name of wanted.length > 0 ? wanted : known) {
   // As deep in the package as the sources, so that paths from a module's own folder still lead to the same place.
