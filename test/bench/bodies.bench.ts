@@ -17,7 +17,7 @@ import { figure, held, medians, printTable, timed } from "./support/Measure.ts";
 import { CACHE } from "./support/Stores.ts";
 
 const COUNT = 2_000;
-const ROUNDS = 7;
+const ROUNDS = 5;
 
 const folder = mkdtempSync(join(tmpdir(), "bodies-bench-"));
 const dovecot = await startDovecot();
@@ -69,7 +69,12 @@ const ours = () =>
     Effect.provide(
       Search.layer.pipe(
         Layer.provideMerge(Store.layer),
-        Layer.provideMerge(settingsLayer(folder, { servers: [serverAccount(ME, dovecot.imapUrl, dovecot.smtpUrl)] })),
+        Layer.provideMerge(
+          settingsLayer(folder, {
+            dailyFetchMegabytes: 10_000,
+            servers: [serverAccount(ME, dovecot.imapUrl, dovecot.smtpUrl)],
+          }),
+        ),
       ),
     ),
     Effect.runPromise,
