@@ -45,8 +45,9 @@ const commands = [
   Command.make(
     "doctor",
     {
-      roundtrip: toggle("roundtrip", "Also make, find, mark, move and delete one draft. Nothing is sent"),
-      yes: toggle("yes", "Agree to the round trip without being asked"),
+      roundtrip: toggle("roundtrip", "Also make, answer, mark, move and delete test drafts. Nothing is sent"),
+      send: toggle("send", "In the round trip, also send a message to your own address and reply to it"),
+      yes: toggle("yes", "Agree to the round trip, and to --send if given, without being asked"),
       json: toggle("json", "Print the report as JSON"),
     },
     (options) => withServices(doctor(options)),

@@ -97,12 +97,13 @@ describe("doctor", () => {
     expect(runs(library).map(({ script }) => script)).toEqual(["probeAutomation.js"]);
   });
 
-  it("proves the round trip on one draft, and names no mail in its report", async () => {
+  it("proves the round trip, sends nothing without a second consent, and names no mail in its report", async () => {
     const library = sampleLibrary();
     const before = everything(library);
-    const { code, stdout } = await run(["doctor", "--roundtrip", "--json"], environmentFor(library), "Y\n");
+    const { code, stdout } = await run(["doctor", "--send", "--json"], environmentFor(library), "Y\nn\n");
     const report = JSON.parse(stdout);
-    expect({ code, ok: report.ok }, stdout).toEqual({ code: 0, ok: true });
+    const failures = report.checks.filter(({ status }: any) => status === "failed");
+    expect([code, failures], stdout).toMatchObject([1, [{ name: "Send", detail: "not agreed to, so not run" }]]);
     expect(report.checks.filter(({ status }: any) => status === "ok").map(({ name }: any) => name)).toEqual(
       expect.arrayContaining([
         "Make a draft",
@@ -111,15 +112,16 @@ describe("doctor", () => {
         "Mark it",
         "Move it",
         "Delete it",
+        "Reply",
+        "Forward",
         "Addresses on disk",
       ]),
     );
     expect(stdout).not.toMatch(/@|Work|Personal|华信|apple-mail-mcp check/);
     const after = everything(library);
     expect(after.filter(({ id }) => before.some((message) => message.id === id))).toEqual(before);
-    expect(after.filter(({ id }) => !before.some((message) => message.id === id))).toMatchObject([
-      { mailbox: "trash" },
-    ]);
+    const added = after.filter(({ id }) => !before.some((message) => message.id === id));
+    expect(new Set(added.map(({ mailbox }) => mailbox))).toEqual(new Set(["trash"]));
     expect(deliveries(library)).toEqual([]);
   });
 });

@@ -29,18 +29,24 @@ export interface ComposeInput {
   readonly sender?: string | undefined;
 }
 
-const begin = (session: Session, start: Start) => {
+interface Begun {
+  readonly outgoing: ReturnType<typeof reopen>;
+  readonly known: ReadonlyArray<KnownDraft>;
+  readonly boundOther?: boolean;
+}
+
+const begin = (session: Session, start: Start): Begun => {
   if ("handle" in start) return { outgoing: session.mail.outgoingMessages.byId(start.handle), known: start.known };
   if ("expected" in start) {
     return { outgoing: session.beforeActing(() => reopen(session, start.expected)), known: start.known };
   }
   const known = session.beforeActing(() => presentDrafts(session));
-  return { outgoing: create(session, start.subject, start.content), known };
+  return { ...create(session, start.subject, start.content), known };
 };
 
 export const run = entry((input: ComposeInput & Limited, session) => {
   const { subject, recipients, files, pauseMillis, paragraph, sender } = input;
-  const { outgoing, known } = begin(session, input.start);
+  const { outgoing, known, boundOther = false } = begin(session, input.start);
   if (typeof outgoing === "string") return { _tag: "Differs", reason: outgoing } as const;
   try {
     if (input.show) {
@@ -62,7 +68,7 @@ export const run = entry((input: ComposeInput & Limited, session) => {
     outgoing.save();
     const awaited = { handle: held.handle, subject: held.subject, known, earlier, waitedMillis: 0 };
     const shown = awaitSave(session, { ...awaited, mayBeUnchanged: input.show === true }, input.limitMillis);
-    return { _tag: "Saved", held, known, ...shown } as const;
+    return { _tag: "Saved", held, known, boundOther, ...shown } as const;
   } catch (error) {
     session.checkDeadline();
     attempt(() => release(outgoing, "no"));

@@ -1,6 +1,5 @@
 /** Closes a message, deletes the saved copies that it is given, and watches for Mail to write another. */
 import {
-  type Draft,
   isAmong,
   isListed,
   namesakesOf,
@@ -27,7 +26,7 @@ export interface DiscardInput extends Watched, Limited {
 const GONE_WITHIN_MILLIS = 5000;
 const NEWEST_IN_TRASH = 5;
 
-const remove = (session: Session, { draft, specifier }: Reachable): "gone" | "lingers" | "stays" => {
+const remove = (session: Session, { draft, specifier }: Reachable) => {
   const trash = childrenOf(session.mail.trashMailbox).find(({ accountId }) => accountId === draft.accountId)?.mailbox;
   const isInTrash = () => {
     if (trash === undefined || draft.headerId === "") return false;
@@ -36,7 +35,7 @@ const remove = (session: Session, { draft, specifier }: Reachable): "gone" | "li
     return identify(session, listed, newest.slice(0, NEWEST_IN_TRASH)).some((one) => one.headerId === draft.headerId);
   };
   // On IMAP, Drafts can go on listing for minutes what is already in Trash.
-  const outcome = () =>
+  const outcome = (): "gone" | "lingers" | "stays" =>
     poll(session, GONE_WITHIN_MILLIS, () => !isListed(session, draft), Boolean)
       ? "gone"
       : attempt(isInTrash)
@@ -44,10 +43,10 @@ const remove = (session: Session, { draft, specifier }: Reachable): "gone" | "li
         : "stays";
   attempt(() => session.mail.delete(specifier()));
   const afterDelete = outcome();
-  if (afterDelete !== "stays" || trash === undefined) return afterDelete;
+  if (afterDelete !== "stays" || trash === undefined) return { draft, by: "delete", outcome: afterDelete } as const;
   // On some Macs `delete` does nothing to a draft, and only this removes it.
   attempt(() => (specifier().mailbox = trash));
-  return outcome();
+  return { draft, by: "mailbox", outcome: outcome() } as const;
 };
 
 export const run = entry(({ subject, seen, window, doomed, watchMillis, limitMillis }: DiscardInput, session) => {
@@ -58,12 +57,11 @@ export const run = entry(({ subject, seen, window, doomed, watchMillis, limitMil
   }
   const started = session.elapsedMillis();
   session.wait(SETTLE_MILLIS);
-  const still: Record<ReturnType<typeof remove>, Array<Draft>> = { gone: [], lingers: [], stays: [] };
-  for (const copy of namesakesOf(session, subject)) {
-    if (isAmong(doomed, copy.draft)) still[remove(session, copy)].push(copy.draft);
-  }
+  const removals = namesakesOf(session, subject).flatMap((copy) =>
+    isAmong(doomed, copy.draft) ? [remove(session, copy)] : [],
+  );
   // By id alone: under a new one, a copy has outrun its deletion.
-  const dealtWith = [...still.lingers, ...still.stays].map((draft) => ({ ...draft, headerId: "" }));
+  const dealtWith = removals.map(({ draft }) => ({ ...draft, headerId: "" }));
   const millis = Math.min(started + watchMillis, limitMillis) - session.elapsedMillis();
-  return { ...still, ...watchDrafts(session, { subject, seen: [...seen, ...dealtWith] }, millis) };
+  return { removals, ...watchDrafts(session, { subject, seen: [...seen, ...dealtWith] }, millis) };
 });

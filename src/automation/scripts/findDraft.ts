@@ -2,4 +2,11 @@
 import { watchDrafts, type Watched } from "./composing/Drafts.ts";
 import { entry } from "./lib/Session.ts";
 
-export const run = entry((watched: Watched, session) => watchDrafts(session, watched, 0));
+export interface FindDraftInput extends Watched {
+  /** How long to wait for one that is not accounted for. */
+  readonly watchMillis?: number;
+}
+
+export const run = entry(({ watchMillis = 0, ...watched }: FindDraftInput, session) =>
+  watchDrafts(session, watched, watchMillis),
+);

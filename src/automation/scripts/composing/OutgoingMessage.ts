@@ -49,16 +49,22 @@ export const openHandles = ({ mail: { outgoingMessages } }: Session): ReadonlyAr
   wholeColumn(outgoingMessages, () => outgoingMessages.id());
 
 /** What is pushed can come to stand for another open message, so the new one is found by its id. */
-export const create = (session: Session, subject: string, content: string): JxaOutgoing => {
+export const create = (session: Session, subject: string, content: string) => {
   const { outgoingMessages } = session.mail;
   const before = session.beforeActing(() => openHandles(session));
   // Only a visible message can be closed again.
-  outgoingMessages.push(session.mail.OutgoingMessage({ subject, content, visible: true }));
+  const pushed = session.mail.OutgoingMessage({ subject, content, visible: true });
+  outgoingMessages.push(pushed);
   const [made, rival] = openHandles(session)
     .filter((handle) => !before.includes(handle))
     .map((handle) => outgoingMessages.byId(handle))
     .filter((outgoing) => subjectKey(outgoing.subject() ?? "") === subjectKey(subject));
-  if (made !== undefined && rival === undefined) return made;
+  if (made !== undefined && rival === undefined) {
+    return {
+      outgoing: made,
+      boundOther: before.length > 0 && before.includes(attempt(() => pushed.id()) ?? Number.NaN),
+    };
+  }
   throw failure(ErrorNumber.scriptError, "Mail did not show which open message is the new one, so none was touched.");
 };
 

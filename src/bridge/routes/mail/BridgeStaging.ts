@@ -1,5 +1,6 @@
 /** Stages a message through any MailBridge. */
 import * as Effect from "effect/Effect";
+import { addressKey } from "../../../domain/Address.ts";
 import type { Composition, Prepared } from "../../../domain/Changes.ts";
 import type { Account } from "../../../domain/Mail.ts";
 import type { MailBridgeShape } from "../../MailBridge.ts";
@@ -33,12 +34,15 @@ export const stage = Effect.fnUntraced(function* (bridge: MailBridgeShape, permi
   });
 
   // Mail's default account shows only in the finished message. It is usually the first.
-  const likely = asked.sender?.account ?? (signs ? (yield* bridge.directory).accounts[0] : undefined);
-  const body = yield* bodyFor(likely);
+  const { accounts } = signs && asked.sender === undefined ? yield* bridge.directory : { accounts: [] };
+  const body = yield* bodyFor(asked.sender?.account ?? accounts[0]);
   const prepared = yield* bridge.prepare(permit, { ...composition, body: body.text });
-  const { account } = prepared.draft.mailbox;
-  const right = asked.sender === undefined ? yield* bodyFor(account) : body;
-  if (right.text === body.text) return stagedIn(bridge, permit, prepared, right.notes);
+  if (!signs || asked.sender !== undefined) return stagedIn(bridge, permit, prepared, body.notes);
+  const account = accounts.find(({ addresses }) =>
+    addresses.map(addressKey).includes(addressKey(prepared.from.address)),
+  );
+  const right = yield* bodyFor(account);
+  if (account === undefined || right.text === body.text) return stagedIn(bridge, permit, prepared, right.notes);
 
   yield* bridge.discard(permit, prepared);
   const sender = { account, address: prepared.from.address };

@@ -3,8 +3,8 @@ import * as Schema from "effect/Schema";
 import { changingScript, readingScript, sendingScript } from "../../../../automation/Script.ts";
 import type { ComposeInput } from "../../../../automation/scripts/compose.ts";
 import type { AwaitedSave } from "../../../../automation/scripts/composing/AwaitedSave.ts";
-import type { Watched } from "../../../../automation/scripts/composing/Drafts.ts";
 import type { DiscardInput } from "../../../../automation/scripts/discard.ts";
+import type { FindDraftInput } from "../../../../automation/scripts/findDraft.ts";
 import type { KeepDraftInput } from "../../../../automation/scripts/keepDraft.ts";
 import type { Limited } from "../../../../automation/scripts/lib/Protocol.ts";
 import type { MessageTarget } from "../../../../automation/scripts/lib/Resolve.ts";
@@ -57,7 +57,7 @@ const Shown = Schema.Struct({
 export const awaitDraftScript = readingScript<AwaitedSave & Limited, typeof Shown.Type>("awaitDraft", Shown);
 
 const Composed = Schema.Union([
-  Schema.TaggedStruct("Saved", { held: Expected, known: Known, ...Shown.fields }),
+  Schema.TaggedStruct("Saved", { held: Expected, known: Known, boundOther: Schema.Boolean, ...Shown.fields }),
   Schema.TaggedStruct("Differs", { reason: Schema.Literals([...DIFFERENCES, "gone"]) }),
   Schema.TaggedStruct("WrongSender", { problem: Schema.Literals(["ignored", "no-accessibility", "no-automation"]) }),
 ]);
@@ -83,10 +83,19 @@ const Kept = Schema.Union([
 ]);
 export const keepDraftScript = changingScript<KeepDraftInput, typeof Kept.Type>("keepDraft", Kept);
 
-const Discarded = Schema.Struct({ gone: Drafts, lingers: Drafts, stays: Drafts, ...Look.fields });
+const Discarded = Schema.Struct({
+  removals: Schema.Array(
+    Schema.Struct({
+      draft: Schema.Struct(draft),
+      by: Schema.Literals(["delete", "mailbox"]),
+      outcome: Schema.Literals(["gone", "lingers", "stays"]),
+    }),
+  ),
+  ...Look.fields,
+});
 export const discardScript = changingScript<DiscardInput, typeof Discarded.Type>("discard", Discarded);
 
-export const findDraftScript = readingScript<Watched, typeof Look.Type>("findDraft", Look);
+export const findDraftScript = readingScript<FindDraftInput, typeof Look.Type>("findDraft", Look);
 
 const Window = Schema.NullOr(Schema.Struct({ window: Expected, isStale: Schema.Boolean, ...Look.fields }));
 export const saveWindowScript = changingScript<SaveWindowInput, typeof Window.Type>("saveWindow", Window);

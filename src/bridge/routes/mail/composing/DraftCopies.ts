@@ -19,6 +19,7 @@ import { describeCause, NativeError } from "../../../../domain/Errors.ts";
 import { Limits } from "../../../../domain/Limits.ts";
 import type { MessageRef } from "../../../../domain/Mail.ts";
 import { Settings } from "../../../../domain/Settings.ts";
+import { sighted } from "../../../../domain/Sightings.ts";
 import { departureOf, makeCorrections } from "../../../../store/Corrections.ts";
 import type { MailReading } from "../../../MailBridge.ts";
 import { sourceOf } from "../../../reading/scripts/MessageSources.ts";
@@ -131,14 +132,11 @@ export const make = Effect.fnUntraced(function* (reading: Pick<MailReading, "dir
   const corrections = yield* makeCorrections;
   const limitMillis = answerLimitMillis(yield* Settings);
 
-  /** Keeps copies that are in Trash already out of every listing of Drafts. */
-  const hide = Effect.fnUntraced(function* (drafts: ReadonlyArray<Draft>) {
-    const directory = yield* reading.directory;
-    const departures = drafts.flatMap((draft) => {
-      const mailbox = mailboxInUse(directory, draft.accountId, "drafts", draft.mailboxName);
-      return mailbox === undefined ? [] : [departureOf(refIn(mailbox, draft))];
-    });
-    yield* corrections.record(departures);
+  /** Keeps a copy that is in Trash already out of every listing of Drafts. */
+  const hide = Effect.fnUntraced(function* (draft: Draft) {
+    const mailbox = mailboxInUse(yield* reading.directory, draft.accountId, "drafts", draft.mailboxName);
+    if (mailbox !== undefined) yield* corrections.record([departureOf(refIn(mailbox, draft))]);
+    yield* sighted("removed draft lingered");
   });
 
   /** Closes the window and deletes the message's copies, also those that come back. True if none can be left. */
@@ -147,32 +145,33 @@ export const make = Effect.fnUntraced(function* (reading: Pick<MailReading, "dir
     const answerBy = (yield* callStartedAt) + Limits.answerWithinMillis;
     let { others } = tracked;
     let doomed = own === undefined ? [] : [own];
-    const lingering: Array<Save> = [];
-    let [hasRemoved, isClean] = [false, own !== undefined];
+    const removed: Array<Draft> = [];
+    let hasSpared = false;
     for (let round = 0; round < MOST_ROUNDS; round++) {
       const now = yield* Clock.currentTimeMillis;
       const needed = millisToWatch(removal, now - (own?.receivedAt ?? 0) * 1000);
       const watchMillis = Math.min(needed, Math.max(0, answerBy - now));
-      const seen = [...others, ...lingering];
-      const input = {
-        subject,
-        seen,
-        window: round === 0 ? removal.window : undefined,
-        doomed,
-        watchMillis,
-        limitMillis,
-      };
-      const { gone, lingers, stays, ...look } = yield* runner.run(discardScript, input);
-      if (lingers.length > 0) yield* hide(lingers);
-      if (stays.length > 0) return false;
-      lingering.push(...lingers.map((draft) => ({ ...draft, headerId: "" })));
-      hasRemoved ||= gone.length + lingers.length > 0;
-      if (look.newcomers.length === 0) return isClean && watchMillis === needed;
-
+      // By id alone, since what was removed may linger.
+      const dealtWith = removed.map((draft) => ({ ...draft, headerId: "" }));
+      const window = round === 0 ? removal.window : undefined;
+      const input = { subject, seen: [...others, ...dealtWith], window, doomed, watchMillis, limitMillis };
+      const { removals, ...look } = yield* runner.run(discardScript, input);
+      for (const { draft, by, outcome } of removals) {
+        if (outcome === "stays") return false;
+        if (outcome === "lingers") yield* hide(draft);
+        if (removed.length > 0 && !isAmong(removed, draft)) yield* sighted("removed draft returned");
+        yield* sighted(`draft removed by ${by}`);
+        removed.push(draft);
+      }
+      if (look.newcomers.length === 0) {
+        const wasNotFound = removed.length === 0;
+        if (wasNotFound && removal.window?.saving === "no") yield* sighted("draft removed by closing");
+        return own !== undefined && !(wasNotFound && hasSpared) && watchMillis === needed;
+      }
       const { alike, spare } = yield* sortOut({ ...tracked, others }, look, true);
       doomed = alike.slice(spare).map(({ draft }) => draft);
-      if (doomed.length === 0 && alike.length > 0 && !hasRemoved) isClean = false;
-      others = look.namesakes.filter((draft) => !isAmong([...doomed, ...lingering], draft));
+      hasSpared ||= doomed.length < alike.length;
+      others = look.namesakes.filter((draft) => ![...doomed, ...removed].some(({ number }) => number === draft.number));
     }
     return false;
   });

@@ -10,6 +10,7 @@ import type { MessageContent } from "../../../../domain/Content.ts";
 import { ComposeMismatch, MailUnavailable, NativeError, PermissionDenied } from "../../../../domain/Errors.ts";
 import { ownAddresses } from "../../../../domain/Names.ts";
 import { Settings } from "../../../../domain/Settings.ts";
+import { sighted } from "../../../../domain/Sightings.ts";
 import type { MailReading } from "../../../MailBridge.ts";
 import type { StageError } from "../../Routes.ts";
 import { answerLimitMillis } from "../ChangingScripts.ts";
@@ -89,6 +90,7 @@ export const make = Effect.fnUntraced(function* (reading: Pick<MailReading, "dir
     const composed = yield* runner.run(composeScript, { ...input, limitMillis });
     if (composed._tag === "Differs") return yield* composed.reason === "gone" ? closed : changedSince(composed.reason);
     if (composed._tag === "WrongSender") return yield* senderError(composed.problem, input.sender);
+    if (composed.boundOther) yield* sighted("push bound to another message");
     let saved = composed;
     while (saved.pending !== null) {
       saved = { ...saved, ...(yield* runner.run(awaitDraftScript, { ...saved.pending, limitMillis })) };
@@ -136,6 +138,7 @@ export const make = Effect.fnUntraced(function* (reading: Pick<MailReading, "dir
     const result = yield* check(first, recipe);
     const mending = isInBody(result.mismatch) ? recipe.mend?.(result.made.content) : undefined;
     if (mending === undefined) return result;
+    yield* sighted(first.show ? "text dropped on showing" : "text dropped");
     const { step, ...outcome } = yield* mending;
     return yield* check({ start: again(result.made), ...step }, { ...recipe, ...outcome });
   });

@@ -6,6 +6,7 @@ import type { Draft } from "../../../../automation/scripts/composing/Drafts.ts";
 import type { Composition, KeptDraft, Prepared, Sent } from "../../../../domain/Changes.ts";
 import { ComposeMismatch, NativeError, SendStatusUnknown } from "../../../../domain/Errors.ts";
 import { Settings } from "../../../../domain/Settings.ts";
+import { sighted } from "../../../../domain/Sightings.ts";
 import type { MailReading } from "../../../MailBridge.ts";
 import { answerLimitMillis } from "../ChangingScripts.ts";
 import { mailboxInUse, refIn } from "../RoleMailbox.ts";
@@ -99,6 +100,7 @@ export const make = Effect.fnUntraced(function* (
         message: "Mail accepted the message, but it is still in Drafts and has shown in neither the Outbox nor Sent.",
       });
     }
+    if (afterwards.draft !== "gone") yield* sighted("draft left after sending");
     // The message has left, and neither an error nor a delay in tidying up may put that in doubt.
     const tidy = copies.remove(tracked, { watch: "nothing" }).pipe(
       Effect.timeout(Math.max(0, deadline - (yield* Clock.currentTimeMillis))),
