@@ -36,14 +36,14 @@ export const run = entry(({ draft, recipients, likely }: SaveWindowInput, sessio
     session.mail.outgoingMessages.byId(window.handle).save();
     const look = watchDrafts(session, { subject: window.subject, seen }, USUALLY_LISTED_MILLIS);
     const after = presentDrafts(session);
-    if (!isAmong(after, draft)) return { window, isStale: false, ...look };
+    if (!isAmong(after, draft)) return { window, seen, isStale: false, ...look };
     // Its draft has been changed or deleted elsewhere, and the save has brought the old one back.
     const isStale = look.newcomers.length === 1 && seen.every((one) => isAmong(after, one));
-    if (isStale) return { window, isStale, ...look };
+    if (isStale) return { window, seen, isStale, ...look };
     const hasNoRival = window.handle === likely || titled(draft.subject).length === 1;
     // Mail need not save a message again that has not changed.
     if (look.newcomers.length === 0 && hasNoRival && isAmong(look.namesakes, draft))
-      return { window, isStale, ...look };
+      return { window, seen, isStale, ...look };
   }
   return null;
 });

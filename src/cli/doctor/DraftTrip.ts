@@ -9,6 +9,7 @@ import { mailGetMessage } from "../../tools/catalog/MailGetMessage.ts";
 import { mailMarkMessage } from "../../tools/catalog/MailMarkMessage.ts";
 import { mailMoveMessage } from "../../tools/catalog/MailMoveMessage.ts";
 import { mailOrganize } from "../../tools/catalog/MailOrganize.ts";
+import { mailUndo } from "../../tools/catalog/MailUndo.ts";
 import { checkIdentity } from "./Assumptions.ts";
 import { type Check, note, ok, REPORT_IT } from "./Check.ts";
 import { makeDraft } from "./FreshDrafts.ts";
@@ -31,7 +32,6 @@ export const draftTrip = Effect.fnUntraced(function* (trip: Trip) {
   if (found.status === "failed")
     return [made, { ...found, fix: `Delete the test draft in Mail by hand. ${REPORT_IT}` }];
 
-  let place = "drafts";
   return [
     made,
     found,
@@ -65,18 +65,18 @@ export const draftTrip = Effect.fnUntraced(function* (trip: Trip) {
     ),
     yield* onDraft("Move it", (message_id) =>
       mailMoveMessage.run({ message_id, target_mailbox: target }).pipe(
-        Effect.map(() => ok("Move it", `it left Drafts and reached the ${(place = target)}`)),
+        Effect.flatMap(({ operation_id }) => mailUndo.run({ operation_id })),
+        Effect.map(({ restored }) =>
+          expect("Move it", restored === 1, `it reached the ${target}, and undo brought it back`),
+        ),
         Effect.catchIf(
           (error) => error._tag === "ChangeNotConfirmed" && account.usesLabels,
           () => Effect.succeed(note("Move it", "on Gmail, Mail does not take the old label off")),
         ),
       ),
     ),
-    yield* step(
-      "Delete it",
-      Effect.flatMap(idIn(trip, place), (message_id) =>
-        Effect.as(mailDeleteMessage.run({ message_id }), ok("Delete it", "it went to Trash")),
-      ),
+    yield* onDraft("Delete it", (message_id) =>
+      Effect.as(mailDeleteMessage.run({ message_id }), ok("Delete it", "it went to Trash")),
     ),
   ];
 });

@@ -97,7 +97,7 @@ export const discardScript = changingScript<DiscardInput, typeof Discarded.Type>
 
 export const findDraftScript = readingScript<FindDraftInput, typeof Look.Type>("findDraft", Look);
 
-const Window = Schema.NullOr(Schema.Struct({ window: Expected, isStale: Schema.Boolean, ...Look.fields }));
+const Window = Schema.NullOr(Schema.Struct({ window: Expected, seen: Known, isStale: Schema.Boolean, ...Look.fields }));
 export const saveWindowScript = changingScript<SaveWindowInput, typeof Window.Type>("saveWindow", Window);
 
 const Waiting = Schema.NullOr(Schema.Array(Schema.Struct({ ...addressed, sentAt: Schema.Int })));

@@ -1,7 +1,8 @@
 /** Takes hold of a saved draft, so that it can be read and removed whatever new ids Mail gives it meanwhile. */
 import * as Effect from "effect/Effect";
 import { ScriptRunner } from "../../../../automation/ScriptRunner.ts";
-import { isAmong, type Look } from "../../../../automation/scripts/composing/Drafts.ts";
+import { isAmong, type KnownDraft, type Look } from "../../../../automation/scripts/composing/Drafts.ts";
+import type { Expected } from "../../../../automation/scripts/composing/OutgoingMessage.ts";
 import type { SaveWindowInput } from "../../../../automation/scripts/saveWindow.ts";
 import { MessageNotFound, NativeError } from "../../../../domain/Errors.ts";
 import type { MessageRef } from "../../../../domain/Mail.ts";
@@ -16,7 +17,6 @@ import {
   type ReadCopy,
   readCopies,
   saveOf,
-  type Tracked,
   tracking,
 } from "./DraftCopies.ts";
 
@@ -33,14 +33,17 @@ const isAnswer = ({ draft: { subject }, content }: ReadCopy) =>
 const lost = () =>
   new MessageNotFound({ message: "The draft has just been changed, sent or deleted in Mail. Nothing was done." });
 
+/** The copy after its window was saved, which may have brought edits. */
+const savedAgain = Effect.fnUntraced(function* (copy: ReadCopy, open: Look & { window: Expected; seen: ReadonlyArray<KnownDraft> }) {
+  const key = subjectKey(open.window.subject);
+  const others = open.seen.filter((draft) => subjectKey(draft.subject ?? "") === key && !isAmong([copy.draft], draft));
+  const { same, changed } = yield* follow({ ...tracking(copy, []), others }, open);
+  const [edited, rival] = changed;
+  return same ? { ...copy, draft: same } : edited && !rival ? edited : yield* lost();
+});
+
 export const make = Effect.fnUntraced(function* (copies: DraftCopies, windows: OpenWindows) {
   const runner = yield* ScriptRunner;
-
-  const sameOrEdited = Effect.fnUntraced(function* (copy: ReadCopy, tracked: Tracked, look: Look) {
-    const { same, changed } = yield* follow(tracked, look);
-    const [edited, rival] = changed;
-    return same ? { ...copy, draft: same } : edited && !rival ? edited : yield* lost();
-  });
 
   /** A stale window would go on saving an old version beside the draft, so it is closed and that version removed. */
   const saveWindow = Effect.fnUntraced(function* (input: SaveWindowInput) {
@@ -64,10 +67,7 @@ export const make = Effect.fnUntraced(function* (copies: DraftCopies, windows: O
     const likely = windows.get(printOf(listed.content));
     const open = yield* saveWindow({ draft: listed.draft, recipients: { to, cc, bcc }, likely });
 
-    const before = tracking(listed, first.namesakes);
-    const keepsSubject = open === null || subjectKey(open.window.subject) === subjectKey(asked.subject);
-    const copy =
-      open === null ? listed : yield* sameOrEdited(listed, keepsSubject ? before : { ...before, others: [] }, open);
+    const copy = open === null ? listed : yield* savedAgain(listed, open);
     let tracked = tracking(copy, (open ?? first).namesakes);
     const { subject } = tracked;
 
