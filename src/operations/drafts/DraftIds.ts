@@ -7,6 +7,7 @@ import type { Composition, Envelope } from "../../domain/Changes.ts";
 import { InvalidInput, MessageNotFound } from "../../domain/Errors.ts";
 import type { Account, Message, MessageRef } from "../../domain/Mail.ts";
 import { messageIdOf } from "../../domain/MessageId.ts";
+import { subjectKey } from "../../domain/Subject.ts";
 import {
   type DraftRecord,
   draftRecordsOf,
@@ -19,7 +20,17 @@ import {
 import { transact } from "../../journal/Journal.ts";
 import { lookAlongRoute } from "../Gate.ts";
 import type { Outgoing } from "../sending/Outgoing.ts";
-import { copyOf, copyOfRef, envelopeOf, isCertainly, isCopy, looksLike, marksOf } from "./DraftMarks.ts";
+import {
+  contentDigest,
+  copyOf,
+  copyOfRef,
+  envelopeOf,
+  isCertainly,
+  isCopy,
+  isUnedited,
+  looksLike,
+  marksOf,
+} from "./DraftMarks.ts";
 import { recognise } from "./RecogniseDraft.ts";
 
 /** The draft is saved by then, and its caller should not wait long for marks that only help later. */
@@ -54,6 +65,31 @@ const originIn = (composition: Composition): Marks["origin"] => {
   return { _tag, id: messageIdOf(original), ...(original.headerId && { headerId: original.headerId }) };
 };
 
+const readIfPossible = ({ message }: ListedDraft) =>
+  MailBridge.use((bridge) => bridge.read(message)).pipe(
+    Effect.timeout(LIST_MILLIS),
+    Effect.catch(({ _tag }) => Effect.as(Effect.logWarning(`A draft could not be read (${_tag}).`), undefined)),
+  );
+
+/** Mail can save a draft again before it is even listed, and the new copy must not pass for a look-alike. */
+const savedAgain = Effect.fnUntraced(function* (
+  saved: MessageRef,
+  envelope: Envelope,
+  text: string,
+  listed: ReadonlyArray<ListedDraft>,
+) {
+  const marks = marksOf("", envelope, text, undefined);
+  const later = yield* Effect.filter(
+    listed.filter(({ message }) => message.number > saved.number && subjectKey(message.subject) === marks.subject),
+    (draft) =>
+      Effect.map(
+        readIfPossible(draft),
+        (content) => content !== undefined && (text === "" || isUnedited(marks, content)),
+      ),
+  );
+  return later.length === 1 ? later[0] : undefined;
+});
+
 /** Gives the lasting id of a copy that was just saved, or its plain id if the journal fails. */
 export const rememberDraft = Effect.fnUntraced(function* (outgoing: Outgoing, envelope: Envelope, saved: MessageRef) {
   const { composition, draft, sender, text } = outgoing;
@@ -62,13 +98,18 @@ export const rememberDraft = Effect.fnUntraced(function* (outgoing: Outgoing, en
     Effect.timeout(LIST_MILLIS),
     Effect.catch(({ _tag }) => Effect.as(Effect.logWarning(`Drafts could not be listed (${_tag}).`), [])),
   );
-  const copy = listed.find((one) => isCopy(one, copyOfRef(saved)));
+  const copy =
+    listed.find((one) => isCopy(one, copyOfRef(saved))) ?? (yield* savedAgain(saved, envelope, text, listed));
+  // If the update shows in no digest, as when a file keeps its name, the old copy's would disown the new.
+  const content = draft && copy && (yield* readIfPossible(copy));
+  const replaced =
+    draft && (content && contentDigest(content) === draft.saved.digest ? { ...draft.saved, digest: "" } : draft.saved);
   const origin = originIn(composition) ?? draft?.origin;
   const marks: Marks = {
     ...(origin?._tag === "Reply" && origin.headerId !== undefined && { inReplyTo: origin.headerId }),
     ...marksOf(copy ? copyOf(copy) : copyOfRef(saved), envelope, text, copy?.headers),
     ...(origin && { origin }),
-    ...(draft && { replaced: draft.saved }),
+    ...(replaced && { replaced }),
   };
   return yield* record(draft?.id ?? newDraftId(), account, withLookAlikes(marks, listed)).pipe(
     Effect.catch(({ message }) =>

@@ -1,4 +1,6 @@
 /** Drafts that the user has touched, or that have a twin, through Mail. */
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { restartMail } from "../../../../src/simulator/Osascript.ts";
 import { BO, CY, desk, namesOf, timesIn } from "./Desk.ts";
@@ -99,7 +101,13 @@ describe("an update", () => {
     const { draft_id } = await mail.call("mail_compose_draft", { ...PLAN, attachments: ["报价.txt", "plan.png"] });
     restartMail(mail.folder);
     await mail.call("mail_update_draft", { draft_id, subject: "New plan", attachments: ["报价.txt"] });
-    expect(mail.drafts().map((draft) => [draft.subject, namesOf(draft)])).toEqual([["New plan", ["报价.txt"]]]);
+    writeFileSync(join(mail.root, "报价.txt"), "500");
+    await mail.call("mail_update_draft", { draft_id, attachments: ["报价.txt"] });
+    await mail.call("mail_send_draft", { draft_id });
+    const sent = mail
+      .delivered()
+      .map(({ subject, files }) => [subject, files.map(({ content }) => Buffer.from(content).toString())]);
+    expect([sent, mail.drafts()]).toEqual([[["New plan", ["500"]]], []]);
   });
 
   it("replaces a reply's recipients and subject, and keeps its thread", async () => {
@@ -141,12 +149,7 @@ describe("an update", () => {
     await mail.call("mail_update_draft", { draft_id, cc: BO });
     const [draft, ...more] = mail.drafts();
     const forwards = mail.scripts().filter(({ script }) => script === "respond.applescript");
-    expect([draft!.cc, namesOf(draft!), forwards.length, more]).toEqual([
-      [BO],
-      ["terms.txt"],
-      2,
-      [],
-    ]);
+    expect([draft!.cc, namesOf(draft!), forwards.length, more]).toEqual([[BO], ["terms.txt"], 2, []]);
   });
 
   it("works through a bridge that knows nothing of drafts, unless the quotation was cut", async () => {

@@ -10,15 +10,7 @@ import { subjectKey, topicOf } from "../../../../domain/Subject.ts";
 import type { HeldDraft } from "../../../MailBridge.ts";
 import { refIn } from "../RoleMailbox.ts";
 import { findDraftScript, saveWindowScript } from "./ComposingScripts.ts";
-import {
-  type DraftCopies,
-  follow,
-  printOf,
-  type ReadCopy,
-  readCopies,
-  saveOf,
-  tracking,
-} from "./DraftCopies.ts";
+import { type DraftCopies, follow, printOf, type ReadCopy, readCopies, saveOf, tracking } from "./DraftCopies.ts";
 
 /** The handle of each window that was left open, by the print of its draft. */
 export type OpenWindows = Map<string, number>;
@@ -34,7 +26,10 @@ const lost = () =>
   new MessageNotFound({ message: "The draft has just been changed, sent or deleted in Mail. Nothing was done." });
 
 /** The copy after its window was saved, which may have brought edits. */
-const savedAgain = Effect.fnUntraced(function* (copy: ReadCopy, open: Look & { window: Expected; seen: ReadonlyArray<KnownDraft> }) {
+const savedAgain = Effect.fnUntraced(function* (
+  copy: ReadCopy,
+  open: Look & { window: Expected; seen: ReadonlyArray<KnownDraft> },
+) {
   const key = subjectKey(open.window.subject);
   const others = open.seen.filter((draft) => subjectKey(draft.subject ?? "") === key && !isAmong([copy.draft], draft));
   const { same, changed } = yield* follow({ ...tracking(copy, []), others }, open);
