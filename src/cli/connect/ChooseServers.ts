@@ -1,4 +1,4 @@
-/** Decides which servers to connect to: as given, else as connected before, else as in Mail, else the provider's own. */
+/** Decides which servers to connect to: as given, else as in Mail, else the provider's own. */
 import * as Result from "effect/Result";
 import { type Endpoint, parseEndpoint, type Protocol, USUAL_PORTS } from "../../servers/Endpoint.ts";
 import type { MailSettings } from "./MailSettings.ts";
@@ -17,7 +17,7 @@ export interface Choice {
   readonly provider: Provider | undefined;
 }
 
-const STAYS = "It stays on the Mail route, where everything but formatted mail works.";
+const STAYS = "The account stays on the Mail route, which sends through Mail.";
 const NEEDS_OAUTH = `Microsoft and Exchange accounts need OAuth, which this server does not do. ${STAYS}`;
 
 /** The usual ports say which kind of TLS they take; for another, Mail's setting does. */
@@ -47,7 +47,7 @@ export const chooseServers = (mail: MailSettings, given: Overrides): Result.Resu
     const server = given[protocol]?.normalize("NFKC").trim() ?? inMail ?? provider?.[protocol];
     if (server === undefined) {
       return Result.fail(
-        `Mail names no ${protocol.toUpperCase()} server for this account; give it with --${protocol} host:port. ${NEEDS_OAUTH}`,
+        `Mail names no ${protocol.toUpperCase()} server for this account; give it with --${protocol} host:port. If it is a Microsoft account, it needs OAuth and cannot be connected.`,
       );
     }
     return Result.mapBoth(

@@ -8,6 +8,7 @@ import { type ServerAccount, Settings } from "../../domain/Settings.ts";
 import { makeServerAccess } from "../../servers/AccountServers.ts";
 import { parseConnection } from "../../servers/Connection.ts";
 import { endpointUrl, hostAndPort } from "../../servers/Endpoint.ts";
+import type { ImapSession } from "../../servers/ImapSession.ts";
 import { keychainItem } from "../../servers/Keychain.ts";
 import { readPassword } from "../../servers/Password.ts";
 import { readServersFile, writeServersFile } from "../../servers/ServersFile.ts";
@@ -16,11 +17,23 @@ import { mailSettingsOf } from "./MailSettings.ts";
 import { askPassword } from "./PasswordPrompt.ts";
 import { findMailsAccount, refusal, removePasswords, serversPath } from "./ServerEntries.ts";
 
+const SHOW_ALL_MAIL = `Archiving needs All Mail. In Gmail's settings, under Labels, turn on "Show in IMAP" for it.`;
+
 /** An address outlasts removing the account from Mail and adding it again, but two accounts can share one. */
 const lastingName = (account: Account, accounts: ReadonlyArray<Account>) =>
   account.addresses.find((address) => accounts.filter((other) => answersTo(other, address)).length === 1) ?? account.id;
 
 const orRefuse = <A>(result: Result.Result<A, string>) => Effect.fromResult(Result.mapError(result, refusal));
+
+/** What will not work on this server, though the rest does. */
+const shortcomingsOf = Effect.fnUntraced(function* ({ requireUidPlus, isGmail, rolePath }: ImapSession) {
+  const lacksUidPlus = yield* Effect.match(requireUidPlus, {
+    onSuccess: () => [],
+    onFailure: ({ message }) => [`${message} Saved drafts cannot be changed or sent from here.`],
+  });
+  const hidesAllMail = isGmail && (yield* rolePath("archive")) === undefined;
+  return [...lacksUidPlus, ...(hidesAllMail ? [SHOW_ALL_MAIL] : [])];
+});
 
 export const connect = Effect.fnUntraced(function* (name: string, given: Overrides) {
   const settings = yield* Settings;
@@ -56,10 +69,7 @@ export const connect = Effect.fnUntraced(function* (name: string, given: Overrid
 
   const access = yield* makeServerAccess(connection, Effect.succeed(password), settings.scriptTimeoutSeconds);
   yield* Effect.mapError(access.prove, ({ message }) => refusal(`${message}\nNothing was changed.`));
-  yield* Effect.catch(
-    access.imap(({ requireUidPlus }) => requireUidPlus),
-    ({ message }) => Console.error(`${message} Saved drafts may not be changed or sent from here.`),
-  );
+  for (const shortcoming of yield* access.imap(shortcomingsOf)) yield* Console.error(shortcoming);
 
   if (usesKeychain) {
     yield* Effect.mapError(keychainItem(settings, imap).write(password), ({ fault }) =>

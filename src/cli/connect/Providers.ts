@@ -1,6 +1,5 @@
 /** The providers that need more than the account's own password, and their servers for when Mail records none. */
 export interface Provider {
-  readonly name: string;
   /** Of its servers and of its addresses. */
   readonly domains: ReadonlyArray<string>;
   readonly imap: string;
@@ -10,15 +9,13 @@ export interface Provider {
 }
 
 const netEase = (domain: string): Provider => ({
-  name: domain,
   domains: [domain],
   imap: `imap.${domain}:993`,
   smtp: `smtp.${domain}:465`,
   advice: `${domain} takes an authorisation code (授权码), not your password. At https://mail.${domain}, open 设置 > POP3/SMTP/IMAP, turn on IMAP/SMTP and add a code.`,
 });
 
-export const GMAIL: Provider = {
-  name: "Gmail",
+const GMAIL: Provider = {
   domains: ["gmail.com", "googlemail.com"],
   imap: "imap.gmail.com:993",
   smtp: "smtp.gmail.com:465",
@@ -27,7 +24,6 @@ export const GMAIL: Provider = {
 };
 
 export const ICLOUD: Provider = {
-  name: "iCloud",
   domains: ["icloud.com", "me.com", "mac.com"],
   imap: "imap.mail.me.com:993",
   smtp: "smtp.mail.me.com:587",
@@ -39,7 +35,6 @@ const PROVIDERS: ReadonlyArray<Provider> = [
   GMAIL,
   ICLOUD,
   {
-    name: "Fastmail",
     domains: ["fastmail.com", "fastmail.fm", "messagingengine.com"],
     imap: "imap.fastmail.com:993",
     smtp: "smtp.fastmail.com:465",
@@ -47,7 +42,6 @@ const PROVIDERS: ReadonlyArray<Provider> = [
       "Fastmail takes an app password. Make one with access to IMAP and SMTP at https://app.fastmail.com, under Settings > Privacy & Security.",
   },
   {
-    name: "QQ Mail",
     domains: ["qq.com", "foxmail.com"],
     imap: "imap.qq.com:993",
     smtp: "smtp.qq.com:465",
