@@ -8,7 +8,7 @@ import { fromBytes, type MessageSource } from "../../../mime/MessageSource.ts";
 import type { Supplier } from "../../reading/Contents.ts";
 import { againIfCut } from "./sending/ServerMailbox.ts";
 import type { ServerContext } from "./ServerContext.ts";
-import { fetchCopies } from "./ServerCopies.ts";
+import { fetchCopies } from "./FetchCopies.ts";
 
 /** Mail lists the message, so "not found" would only send the caller back to the same search. */
 const NOT_THERE =

@@ -8,7 +8,7 @@ import { StoreSearch } from "../../../../search/StoreSearch.ts";
 import type { AccountServers } from "../../../../servers/AccountServers.ts";
 import { MailStore } from "../../../../store/MailStore.ts";
 import { readRemotes } from "../../../../store/RemoteIds.ts";
-import { fetchCopies } from "../ServerCopies.ts";
+import { fetchCopies } from "../FetchCopies.ts";
 import { wantedFrom } from "../WantedOnServer.ts";
 import { dailyAllowance } from "./DailyAllowance.ts";
 
