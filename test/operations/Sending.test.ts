@@ -173,6 +173,7 @@ describe("new mail", () => {
       cc: [],
       bcc: [],
       subject: "Hello",
+      notes: [],
     };
     const server = mail.server({
       bridge: () => ({
