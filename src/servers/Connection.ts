@@ -25,7 +25,7 @@ export const parseConnection = (entry: ServerAccount): Result.Result<Connection,
     account,
     ...endpoints,
     passwordCommand: entry.password_command,
-    fullName: entry.full_name ?? "",
-    aliases: entry.aliases ?? [],
+    fullName: (entry.full_name ?? "").replace(/[\s\p{Cc}]+/gu, " ").trim(),
+    aliases: (entry.aliases ?? []).flatMap((alias) => alias.trim() || []),
   }));
 };

@@ -108,6 +108,26 @@ describe("connect and disconnect", () => {
     expect(existsSync(file)).toBe(false);
   });
 
+  it("list no account whose password a locked Keychain did not take", async () => {
+    const { keychain, file, run } = await aMac();
+    writeFileSync(keychain.file, JSON.stringify({ locked: true, items: {}, commandLines: [] }));
+    expect(await run(["connect", ME])).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining("could not be stored"),
+    });
+    expect(existsSync(file)).toBe(false);
+  });
+
+  it("keep the servers that were given when the password is renewed", async () => {
+    const { keychain, run, entries } = await aMac();
+    const other = await fakeImap({ provider: "old", starttls: true });
+    const first = await run(["connect", ME, "--imap", other.url, "--login", "wang"]);
+    expect(first).toMatchObject({ code: 0, stderr: expect.stringContaining("lacks UIDPLUS") });
+    expect(await run(["connect", ME])).toMatchObject({ code: 0 });
+    expect(entries()).toMatchObject([{ imap: other.url.replace("//", "//wang@") }]);
+    expect(Object.keys(keychain.read().items)).toEqual(["apple-mail-mcp wang@127.0.0.1"]);
+  });
+
   it("tell an Exchange account at once that it stays with Mail", async () => {
     const { library, run } = await aMac({ kind: "exchange" });
     expect(await run(["connect", ME])).toMatchObject({

@@ -41,6 +41,16 @@ describe("a body that Mail has not stored", () => {
     expect(runs(library)).toEqual([]);
   });
 
+  it("has its headers read from the server too", async () => {
+    const { runtime, library, idOf } = await withMail([{ subject: "Lease", replyTo: "desk@example.com" }]);
+    const bridge = await runtime.runPromise(MailBridge);
+    const message = await runtime.runPromise(bridge.find(await idOf("subject:Lease")));
+    expect(await runtime.runPromise(bridge.headers([message]))).toMatchObject([
+      { replyTo: [{ address: "desk@example.com" }] },
+    ]);
+    expect(runs(library)).toEqual([]);
+  });
+
   it("is searched for when its UID means another message", async () => {
     const { call, reading } = await withMail([
       { subject: "Other", text: "Not this" },

@@ -54,6 +54,8 @@ describe("servers.json", () => {
   it("reads the same as people type and save it", async () => {
     const typed = VERSION_1.replace("imaps://me%40work.example@imap.work.example:993", " IMAPS://IMAP.Work.example/ ")
       .replace("smtp://me%40", "smtp://me@")
+      .replace('"王伟"', '" 王伟\\n"')
+      .replace('"sales@huaxin.example"', '"sales@huaxin.example ", ""')
       .replaceAll("\n", "\r\n");
     expect(await connectionsIn(fileWith(`\ufeff${typed}`))).toEqual(await connectionsIn(fileWith(VERSION_1)));
   });
