@@ -42,7 +42,7 @@ export const startFakeSmtp = async (options: { readonly pipelining?: boolean; re
     const cut = rule?.(command);
     if (cut === "before") return void connection._socket.destroy();
     if (cut === "refuse") return refuse();
-    if (cut !== undefined) connection.send = () => void (cut === "after" && connection._socket.destroy());
+    if (cut !== undefined) connection.send = () => cut === "after" && connection._socket.destroy();
     act();
   };
 

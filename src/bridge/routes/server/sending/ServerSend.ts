@@ -3,6 +3,7 @@ import * as Clock from "effect/Clock";
 import * as Effect from "effect/Effect";
 import * as Fiber from "effect/Fiber";
 import * as FiberHandle from "effect/FiberHandle";
+import * as Schedule from "effect/Schedule";
 import type { Sent } from "../../../../domain/Changes.ts";
 import { describeCause } from "../../../../domain/Errors.ts";
 import { Settings } from "../../../../domain/Settings.ts";
@@ -66,10 +67,18 @@ export const makeSend = Effect.fnUntraced(function* (
     const path = yield* Effect.mapError(copies.sentPath, notSent);
     const message = yield* Effect.promise(() => writeLetter(letter, headerId, date));
 
+    const file = Effect.flatMap(copies.file(path, letter, message, date), (isOurs) =>
+      isOurs ? FiberHandle.run(watcher, copies.watch(path)) : Effect.void,
+    );
+    const fileLater = Effect.retry(file, { schedule: Schedule.exponential("2 seconds"), times: 5 }).pipe(
+      Effect.andThen(context.synchronise),
+      Effect.catch(({ message: problem }) => Effect.logWarning(`A sent message has no copy in Sent. ${problem}`)),
+      Effect.delay("1 second"),
+    );
     const afterwards = Effect.gen(function* () {
-      const filing = yield* copies.file(path, letter, message, date).pipe(
-        Effect.flatMap((isOurs) => (isOurs ? FiberHandle.run(watcher, copies.watch(path)) : Effect.void)),
-        noteOnFailure("Sent may have no copy of it"),
+      const filing = yield* file.pipe(
+        Effect.tapError(() => Effect.forkIn(fileLater, scope)),
+        noteOnFailure("Sent may have no copy of it yet"),
       );
       const marking = origin && (yield* noteOnFailure("the original was not marked")(markOriginal(origin)));
       yield* context.synchronise;
