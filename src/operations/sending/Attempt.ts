@@ -58,7 +58,7 @@ export const recordOutcome = Effect.fnUntraced(function* (
 });
 
 /** Gives the operation's id. If the scope ends before another outcome is recorded, the message counts as not sent. */
-export const recordIntent = Effect.fnUntraced(function* (gate: Gate, outgoing: Outgoing) {
+export const recordIntent = Effect.fnUntraced(function* (gate: Gate, outgoing: Outgoing, wasClaimed = () => false) {
   const { tool, composition, identity } = outgoing;
   const action = gate.action === "draft" ? "draft" : ACTION_OF[composition._tag];
   const now = yield* Clock.currentTimeMillis;
@@ -69,7 +69,8 @@ export const recordIntent = Effect.fnUntraced(function* (gate: Gate, outgoing: O
       addSend(database, id);
       return id;
     }),
-    (id) => recordOutcome(id, ["preparing"], "not_sent"),
+    // A send counts as answered by now, so nothing more that can wait or die may stand before its answer.
+    (id) => (wasClaimed() ? Effect.void : recordOutcome(id, ["preparing"], "not_sent")),
   );
 });
 
@@ -98,7 +99,8 @@ export const beginAttempt = Effect.fnUntraced(function* (
   outgoing: Outgoing,
   stage: ReturnType<Sender["stage"]> = outgoing.sender.stage(outgoing.composition),
 ) {
-  const operationId = yield* recordIntent(gate, outgoing);
+  let wasClaimed = false;
+  const operationId = yield* recordIntent(gate, outgoing, () => wasClaimed);
   const staged = yield* stage;
   const { envelope } = staged;
   const account = (outgoing.identity ?? identityAmong(outgoing.directory.accounts, [envelope.from.address]))?.account;
@@ -128,7 +130,7 @@ export const beginAttempt = Effect.fnUntraced(function* (
 
   const send = Effect.gen(function* () {
     yield* Effect.onError(claimSend(operationId, outgoing, staged), discard);
-    hasEnded = true;
+    hasEnded = wasClaimed = true;
     const { status, notes } = yield* sendOnce(operationId, staged);
     return ended(status, notes);
   });
