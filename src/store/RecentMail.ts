@@ -7,7 +7,7 @@ import { HOLDER_COLUMNS, holdersIn, readMessages } from "./MessageRows.ts";
 import type { StoreView } from "./StoreView.ts";
 
 const ANSWERED = 1 << 2;
-const DRAFT = 1 << 6;
+export const DRAFT = 1 << 6;
 const REMEMBERED_ROWS = 20_000;
 
 export const readCounters = ({ index }: StoreView): Counters => {

@@ -22,7 +22,8 @@ it("breaks no invariant while connections to the servers are cut", async () => {
 });
 
 it("sends mail twice through the servers once the duplicate guard is taken out", async () => {
-  const { violations } = await runFaults(temporaryFolder(), "server", SEEDS, {
+  const sending = Array.from({ length: 20 }, (_, index) => 4 * index);
+  const { violations } = await runFaults(temporaryFolder(), "server", sending, {
     untilViolation: true,
     tamper: (journal) => journal.exec("DELETE FROM send_keys"),
   });

@@ -2,6 +2,7 @@
 import { join } from "node:path";
 import type { ServerOptions } from "../operations/World.ts";
 import { filingScene, sendScene } from "./Scenes.ts";
+import { deleteDraftScene, labelScene } from "./ServerFilingScenes.ts";
 import { draftScene, serverSendScene } from "./ServerScenes.ts";
 import { startServers, startServerTrial } from "./ServerTrial.ts";
 import { createTemplate, startTrial } from "./Trial.ts";
@@ -10,7 +11,7 @@ export const ROUTES = ["mail", "server"] as const;
 
 /** Seeds take turns among these. */
 const MAIL_SCENES = [sendScene, filingScene];
-const SERVER_SCENES = [serverSendScene, draftScene];
+const SERVER_SCENES = [serverSendScene, draftScene, labelScene, deleteDraftScene];
 
 interface Run {
   readonly story: ReadonlyArray<string>;
@@ -46,7 +47,9 @@ export const runFaults = async (
 
   for (const seed of seeds) {
     const scratch = join(folder, `run-${seed}`);
-    if (servers) await play(seed, startServerTrial(template, servers, scratch, seed, options), SERVER_SCENES);
+    const needsGmail = SERVER_SCENES[seed % SERVER_SCENES.length] === labelScene;
+    if (servers)
+      await play(seed, startServerTrial(template, servers, scratch, seed, options, needsGmail), SERVER_SCENES);
     else await play(seed, startTrial(template, scratch, seed, options), MAIL_SCENES);
     if (options.untilViolation && violations.length > 0) break;
   }

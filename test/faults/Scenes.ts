@@ -149,16 +149,23 @@ export const filingScene = async (trial: Trial) => {
   const keys = named.map(({ messageId }) => messageId);
   const before = snapshot(trial);
   const args = "query" in job.args ? { plan_id: (await trial.call(tool, job.args)).result.plan_id } : job.args;
+  const claims: Array<string> = [];
+  const checkClaims = (now: Snapshot) => {
+    for (const key of claims) check(isDone(now.get(key)!), `a success was false: ${key}`);
+  };
   for (let attempt = 0; attempt < 2; attempt++) {
     const { result, error } = await trial.callWithFaults(tool, args, event);
     const now = checkOthers(trial, before, keys);
     const skipped = (result?.skipped ?? []).map(({ message_id }: any) => message_id);
     const isComplete = result !== undefined && !result.remaining;
     const claimed = named.filter(({ id }) => (isComplete ? !skipped.includes(id) : error?.done?.includes(id)));
-    for (const { messageId } of claimed) check(isDone(now.get(messageId)!), `a success was false: ${messageId}`);
+    claims.push(...claimed.map(({ messageId }) => messageId));
+    if (!trial.switches.sourceLingers) checkClaims(now);
     if (isComplete) break;
   }
+  // By now a lingering copy has gone, and what Gmail hands back is back.
   trial.letMailFinish();
+  checkClaims(snapshot(trial));
   checkReadonly(trial);
 
   const skipped = new Map<string, string>();

@@ -28,9 +28,10 @@ export const startServerTrial = (
   scratch: string,
   seed: number,
   given: ServerOptions,
+  needsGmail: boolean,
 ) => {
   const dice = diceFor(seed);
-  const provider = dice.pick(PROVIDERS);
+  const provider = needsGmail ? "gmail" : dice.pick(PROVIDERS);
   const [imap, smtp] = [imaps[PROVIDERS.indexOf(provider)]!, dice.pick(smtps)];
   const [account, address] = provider === "gmail" ? ["Gmail", "me@gmail.example"] : ["Work", "me@work.example"];
   const filesSent = provider === "gmail" ? "at once" : dice.pick(["never", "never", "at once", "late"]);

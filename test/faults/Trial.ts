@@ -87,7 +87,9 @@ export const startTrial = (template: Template, folder: string, seed: number, giv
   const library = openLibrary(folder);
   const dice = diceFor(seed);
   const switches: Switches = {
-    gmailMove: dice.pick(["label", "move"]),
+    gmailMove: dice.pick(["label", "move", "bounce"]),
+    draftRemovedBy: dice.pick(["delete", "mailbox", "close"]),
+    sourceLingers: dice.chance(0.3),
     byId: dice.pick(["global", "mailbox"]),
     lateChanges: dice.chance(0.3),
     draftStaysAfterSend: dice.chance(0.3),
@@ -121,6 +123,7 @@ export const startTrial = (template: Template, folder: string, seed: number, giv
     library,
     dice,
     profile,
+    switches,
     time,
     story,
     outcomes,
@@ -150,7 +153,7 @@ export const startTrial = (template: Template, folder: string, seed: number, giv
     },
     /** Lets Mail finish what it has accepted, and empty its Outbox. */
     letMailFinish: () => {
-      if (!switches.offline && !switches.lateChanges) return;
+      if (!switches.offline && !switches.lateChanges && !switches.sourceLingers) return;
       setSwitches(folder, { ...switches, offline: false });
       settleMail(folder);
     },

@@ -110,10 +110,12 @@ it.each(["Work", "Gmail"])(
       mail.add({ account, mailbox: drafts, subject, from: ME, draft: true }),
     );
     const target_mailbox = account === "Gmail" ? "Receipts" : "Projects";
-    await server.call("mail_move_message", { message_id: kept!.id, target_mailbox });
+    const { new_message_id } = await server.call("mail_move_message", { message_id: kept!.id, target_mailbox });
     const { operation_id } = await server.call("mail_delete_message", { message_id: dropped!.id });
     expect([mail.subjectsIn(drafts, account), mail.subjectsIn(target_mailbox, account)]).toEqual([[], ["Kept"]]);
     expect(await server.call("mail_undo", { operation_id })).toMatchObject({ restored: 1 });
     expect(mail.subjectsIn(drafts, account)).toEqual(["Dropped"]);
+    await server.call("mail_delete_message", { message_id: new_message_id });
+    expect(mail.subjectsIn(target_mailbox, account)).toEqual([]);
   },
 );

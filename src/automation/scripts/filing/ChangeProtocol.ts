@@ -9,8 +9,8 @@ export type Setting =
   | { readonly _tag: "Flag"; readonly isFlagged: boolean; readonly flagIndex: number | null };
 
 export type Relocation = ({ readonly _tag: "Move"; readonly target: MailboxAddress } | { readonly _tag: "Delete" }) & {
-  /** True when the messages come from Drafts or go back there. */
-  readonly mayBeDrafts: boolean;
+  /** The numbers of the messages that may be drafts, which scripting cannot tell. */
+  readonly drafts: ReadonlyArray<number>;
   /** The script ends after so many commands. */
   readonly mostCommands: number;
 };

@@ -40,7 +40,7 @@ const moveTo = (session: Session, target: () => JxaMailbox, mayBeDraft: boolean)
   }
 };
 
-const moving = (session: Session, place: FoundMailbox, to: MailboxAddress, mayBeDrafts: boolean): Way => {
+const moving = (session: Session, place: FoundMailbox, to: MailboxAddress, drafts: ReadonlySet<number>): Way => {
   const target = findMailbox(session, to);
   if (target === undefined) return refusing("no-target");
   if (target.owner.id === place.owner.id && target.position === place.position) {
@@ -48,9 +48,9 @@ const moving = (session: Session, place: FoundMailbox, to: MailboxAddress, mayBe
   }
   const { account } = target.owner;
   const type = account && (attempt(() => account.accountType()) ?? "");
-  const command = moveTo(session, tracked(session, to, target), mayBeDrafts);
+  const mailbox = tracked(session, to, target);
   return {
-    forMessage: () => command,
+    forMessage: ({ identity }) => moveTo(session, mailbox, drafts.has(identity.number)),
     facts: { mayBeExchange: type !== undefined && !["imap", "iCloud", "pop"].includes(type) },
   };
 };
@@ -67,33 +67,35 @@ const trashOf = (session: Session, { owner }: FoundMailbox) => {
   return { name, mailbox: tracked(session, { accountId: owner.id, path: name }, local) };
 };
 
-const deleting = (session: Session, place: FoundMailbox, from: MailboxAddress, mayBeDrafts: boolean): Way => {
+const deleting = (session: Session, place: FoundMailbox, from: MailboxAddress, drafts: ReadonlySet<number>): Way => {
   const trash = trashOf(session, place);
   if (trash === undefined) return refusing("no-trash");
   if (from.path.split("/").slice(0, -1).includes(leafOf(trash.name))) return refusing("in-trash");
   const isNamedAsTrash = leafOf(place.owner.names[place.position] ?? "").normalize("NFC") === leafOf(trash.name);
   const isInTrash = (id: number) => isNamedAsTrash && trash.mailbox().messages.whose({ id }).length > 0;
-  // `delete` can ignore a draft. It erases where the account is set to, and nothing says what it does On My Mac.
-  const command =
-    !mayBeDrafts && attempt(() => place.owner.account?.moveDeletedMessagesToTrash())
-      ? (message: JxaMessage) => session.mail.delete(message)
-      : moveTo(session, trash.mailbox, mayBeDrafts);
+  const keepsDeleted = attempt(() => place.owner.account?.moveDeletedMessagesToTrash());
   return {
-    // Deleting what Trash holds erases it.
-    forMessage: ({ identity }) => (isInTrash(identity.number) ? { _tag: "Refused", reason: "in-trash" } : command),
+    forMessage: ({ identity: { number } }) => {
+      // Deleting what Trash holds erases it.
+      if (isInTrash(number)) return { _tag: "Refused", reason: "in-trash" };
+      // `delete` can ignore a draft. It erases where the account is set to, and nothing says what it does On My Mac.
+      if (drafts.has(number) || !keepsDeleted) return moveTo(session, trash.mailbox, drafts.has(number));
+      return (message) => session.mail.delete(message);
+    },
     facts: { trash: trash.name },
   };
 };
 
 export const relocate = (session: Session, place: FoundMailbox, change: Relocation, input: ChangeInput) => {
   const { mailbox, messages, budgetMillis } = input;
-  const { mayBeDrafts, mostCommands } = change;
+  const { mostCommands } = change;
+  const drafts = new Set(change.drafts);
   const [way, { confirm }] = session.beforeActing(
     () =>
       [
         change._tag === "Move"
-          ? moving(session, place, change.target, mayBeDrafts)
-          : deleting(session, place, mailbox, mayBeDrafts),
+          ? moving(session, place, change.target, drafts)
+          : deleting(session, place, mailbox, drafts),
         survey(session, place, input, Math.min(messages.length, mostCommands)),
       ] as const,
   );

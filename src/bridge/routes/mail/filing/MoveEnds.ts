@@ -8,8 +8,8 @@ import { senderKey } from "../../../../domain/SenderKey.ts";
 import { subjectKey } from "../../../../domain/Subject.ts";
 import { integer } from "../../../../platform/Sqlite.ts";
 import type { MailStoreShape } from "../../../../store/MailStore.ts";
-import { holdersOf, readMessages } from "../../../../store/MessageRows.ts";
-import { readCounters } from "../../../../store/RecentMail.ts";
+import { holdersOf, LISTED_ROWS, readMessages } from "../../../../store/MessageRows.ts";
+import { DRAFT, readCounters } from "../../../../store/RecentMail.ts";
 import type { StoreView } from "../../../../store/StoreView.ts";
 import { withoutStore } from "../../../reading/Fallback.ts";
 import type { Turn } from "./Turn.ts";
@@ -29,13 +29,15 @@ export interface Copy {
 export interface Holdings {
   /** Those of the named messages that the mailbox holds, each described if that came free. */
   readonly held: ReadonlyMap<number, Copy | undefined>;
+  /** Those of the named messages that Mail's database marks as drafts, wherever they are. */
+  readonly drafts: ReadonlyArray<number>;
   readonly size: number | null;
   /** Mail's numbers only grow, so whatever arrives later has a higher one. Null where that was not learned. */
   readonly highest: number | null;
   readonly arrivals: ReadonlyArray<Copy>;
 }
 
-export const NOTHING: Holdings = { held: new Map(), size: null, highest: null, arrivals: [] };
+export const NOTHING: Holdings = { held: new Map(), drafts: [], size: null, highest: null, arrivals: [] };
 
 /** A Message-ID can be shared with other mail, or be empty: then the date stands in. */
 export const copyOf = ({ number, headerId, subject, receivedAt, from }: Identity): Copy => ({
@@ -55,8 +57,10 @@ export const holdingsIn = (view: StoreView, { mailbox, numbers, above }: Omit<En
   };
   const fresh =
     above === null ? [] : view.index.statement("SELECT ROWID AS id FROM messages WHERE ROWID > ?").all(above);
+  const drafts = view.index.statement(`SELECT m.ROWID AS id FROM ${LISTED_ROWS} WHERE m.flags & ${DRAFT} != 0`);
   return {
     held: new Map(copiesAmong(numbers).map((copy) => [copy.number, copy])),
+    drafts: drafts.all(JSON.stringify(numbers)).map((row) => integer(row["id"])),
     size: view.rowOf(mailbox)?.total ?? 0,
     highest: readCounters(view).row,
     arrivals: copiesAmong(fresh.map((row) => integer(row["id"]))),
@@ -68,6 +72,7 @@ const fromMail = Effect.fnUntraced(function* (turn: Turn, ends: ReadonlyArray<En
   const answer = yield* turn.watch({ pauseMillis, ends: asked });
   const holdings = answer.ends.map(({ held, listing }): Holdings => ({
     held: new Map(held.map((number) => [number, undefined])),
+    drafts: [],
     size: listing?.size ?? null,
     highest: listing?.highest ?? null,
     arrivals: listing?.arrivals.map(copyOf) ?? [],

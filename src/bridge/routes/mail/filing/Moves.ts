@@ -56,7 +56,11 @@ export const relocate = Effect.fnUntraced(function* (
   /** Gives the messages that are left, and whether the target may be a folder that only Mail believes in. */
   const command = Effect.fnUntraced(function* (watch: MoveWatch, { mailbox, messages }: Group, mostCommands: number) {
     const to = change._tag === "Move" ? change.target : undefined;
-    const how = { mayBeDrafts: mailbox.role === "drafts" || to?.role === "drafts", mostCommands };
+    const areAllDrafts = mailbox.role === "drafts" || to?.role === "drafts";
+    const how = {
+      drafts: areAllDrafts ? messages.map(({ number }) => number) : watch.sourceBefore.drafts,
+      mostCommands,
+    };
     const { reports, trash, mayBeExchange } = yield* turn.change(
       {
         change: to ? { _tag: "Move", target: addressOf(to), ...how } : { _tag: "Delete", ...how },

@@ -22,6 +22,12 @@ const flagsFor = (change: Marking): ReadonlyArray<readonly [flag: string, isSet:
   return [["\\Flagged", isFlagged], ...COLOR_BITS.map((keyword, bit) => [keyword, (index & (1 << bit)) > 0] as const)];
 };
 
+/** The server may know a role's mailbox by another name than Mail does. */
+const pathOn = (session: ImapSession, mailbox: Mailbox) =>
+  Effect.flatMap(session.pathOf(mailbox), (path) =>
+    path === undefined && mailbox.role !== undefined ? session.rolePath(mailbox.role) : Effect.succeed(path),
+  );
+
 /** Opens the mailbox afresh, and gives the message's copies in it, oldest first. */
 const copiesIn = Effect.fnUntraced(function* (session: ImapSession, path: string | undefined, message: MessageRef) {
   if (path === undefined) return [];
@@ -47,7 +53,7 @@ const notConfirmed = (message: MessageRef, what: string, nowIn: ReadonlyArray<Ma
 const marking = (change: Marking, message: MessageRef) => {
   let first: ServerCopy | undefined;
   return Effect.fnUntraced(function* (session: ImapSession) {
-    const look = Effect.flatMap(session.pathOf(message.mailbox), (path) => copiesIn(session, path, message));
+    const look = Effect.flatMap(pathOn(session, message.mailbox), (path) => copiesIn(session, path, message));
     const copy = (yield* look).at(-1);
     first ??= copy;
     if (copy === undefined || first === undefined) return notOnServer(message);
@@ -72,7 +78,7 @@ const moving = (target: Mailbox, message: MessageRef) => {
   let first: { readonly copy: ServerCopy; readonly inTarget: ReadonlySet<number> } | undefined;
   return Effect.fnUntraced(function* (session: ImapSession) {
     yield* session.requireUidPlus;
-    const [from, to] = [yield* session.pathOf(message.mailbox), yield* session.pathOf(target)];
+    const [from, to] = [yield* pathOn(session, message.mailbox), yield* pathOn(session, target)];
     if (to === undefined) return refused(message, `The server has no mailbox "${target.path}", so nothing was moved.`);
     // The source comes last, so that it is open for the next command.
     const look = Effect.all({ there: copiesIn(session, to, message), here: copiesIn(session, from, message) });
@@ -140,7 +146,7 @@ export const serverOnlyFiler = ({ servers, reading, synchronise }: ServerContext
   const recallOne = Effect.fnUntraced(function* (change: Relocation, message: MessageRef) {
     const target = yield* targetOf(change, message);
     const holds = (mailbox: Mailbox) =>
-      onServer((session) => Effect.flatMap(session.pathOf(mailbox), (path) => copiesIn(session, path, message))).pipe(
+      onServer((session) => Effect.flatMap(pathOn(session, mailbox), (path) => copiesIn(session, path, message))).pipe(
         Effect.map(({ length }) => length > 0),
       );
     const isDone = target !== undefined && (yield* holds(target)) && !(yield* holds(message.mailbox));
