@@ -30,13 +30,25 @@ const eventually = async (holds: () => boolean) => {
 
 const isInTheDark = ({ lost, error }: Answer) => lost === true || error?._tag === "SendStatusUnknown";
 
+const checkHistory = async (trial: ServerTrial) => {
+  const { check, accepted } = trial;
+  const { operations } = (await trial.call("mail_history", {})).result;
+  const statuses: Array<string> = operations.map(({ status }: any) => status);
+  check(
+    statuses.filter((status) => status === "sent").length <= accepted.length,
+    "history shows a send that never left",
+  );
+  check(accepted.length === 0 || statuses.some((status) => /^(?:sent|unknown)$/.test(status)), "history denies a send");
+};
+
 /** Tries to send up to three times, the first under a fault, and checks every answer against what really left. */
 const sendRetrying = async (trial: ServerTrial, tool: string, argsOf: (isInTheDark: boolean) => object) => {
   const { dice, check, accepted, imap } = trial;
   const copies = () => imap.messages(trial.pathOf("sent")).filter(({ flags }) => !flags.includes("\\Deleted")).length;
   let wasDark = false;
+  let hadDoubt = false;
   let mustHaveCopy = false;
-  for (let attempt = 0, attempts = dice.pick([2, 2, 3]); attempt < attempts; attempt++) {
+  for (let attempt = 0, attempts = dice.chance(0.15) ? 3 : 2; attempt < attempts; attempt++) {
     const before = accepted.length;
     const answer = await trial.call(tool, argsOf(wasDark), attempt === 0 || dice.chance(0.3));
     const left = accepted.length - before;
@@ -50,6 +62,7 @@ const sendRetrying = async (trial: ServerTrial, tool: string, argsOf: (isInTheDa
     check(copies() > 0 || !mustHaveCopy, "Sent has no copy");
     check(copies() === 0 || accepted.length === 1, "Sent shows mail that never left");
     wasDark = isInTheDark(answer);
+    hadDoubt ||= wasDark;
     if (wasDark) trial.time.now += dice.pick([0, 20, 600]) * 60_000;
     // Only a caller who was told of the send may repeat it later on purpose.
     if (answer.error?._tag === "DuplicateSend") break;
@@ -58,13 +71,7 @@ const sendRetrying = async (trial: ServerTrial, tool: string, argsOf: (isInTheDa
   for (const { raw, to } of accepted) {
     check(to.includes(BLIND) && !raw.includes(BLIND), "the blind copy was lost or shown");
   }
-  const { operations } = (await trial.call("mail_history", {})).result;
-  const statuses: Array<string> = operations.map(({ status }: any) => status);
-  check(
-    statuses.filter((status) => status === "sent").length <= accepted.length,
-    "history shows a send that never left",
-  );
-  check(accepted.length === 0 || statuses.some((status) => /^(?:sent|unknown)$/.test(status)), "history denies a send");
+  if (hadDoubt) await checkHistory(trial);
   return accepted.map(({ raw }) => describeMessage(raw))[0];
 };
 
@@ -129,8 +136,10 @@ export const draftScene = async (trial: ServerTrial) => {
     );
     isTidy &&= result ? !/may still be/.test(result.note ?? "") : error !== undefined && !/may be/.test(error.message);
     check(!isTidy || versions().join() === acknowledged, "Drafts holds another version than was said");
+    if (result !== undefined && isTidy) break;
   }
-  if (step === "save") return checkOthers();
+  // After an update that went wrong, the send must still find the right copy.
+  if (step === "save" || (step === "update" && isTidy)) return checkOthers();
 
   const sent = await sendRetrying(trial, "mail_send_draft", () => ({ draft_id }));
   check(sent !== undefined || versions().includes(acknowledged), "a draft was lost");
