@@ -35,6 +35,9 @@ const TEXT_STYLES = {
   Bold: 'fo:font-weight="bold" fo:color="#cc0000"',
   Underlined: 'style:text-underline-style="solid"',
 };
+/** So that no word breaks in a narrow cell, where a page could end between its halves. */
+const SMALL_PRINT =
+  '<style:default-style style:family="paragraph"><style:text-properties fo:font-size="6pt" style:font-size-asian="6pt"/></style:default-style>';
 const NUMERALS = ["1", "a", "A", "i", "I", "一, 二, 三, ...", "壹, 贰, 叁, ...", "甲, 乙, 丙, ...", "①, ②, ③, ..."];
 const digits = (places: number, more = "") =>
   `<number:number number:decimal-places="${places}" number:min-decimal-places="${places}" number:min-integer-digits="1" ${more}/>`;
@@ -148,7 +151,7 @@ export const variedText = (random: Random): Varied => {
   const body = Array.from({ length: 25 }, () => pick(blocks)()).join("") + some(2, plain);
   return document(
     "contract.fodt",
-    `<office:styles><text:outline-style style:name="Outline">${levels("outline-level-style")}</text:outline-style></office:styles>
+    `<office:styles>${SMALL_PRINT}<text:outline-style style:name="Outline">${levels("outline-level-style")}</text:outline-style></office:styles>
     <office:automatic-styles>${styles}<style:page-layout style:name="Page"><style:header-style/><style:footer-style/></style:page-layout></office:automatic-styles>
     <office:master-styles><style:master-page style:name="Standard" style:page-layout-name="Page"><style:header>${asideWord()}</style:header><style:footer>${asideWord()}</style:footer></style:master-page></office:master-styles>
     <office:body><office:text><text:tracked-changes>${changes.join("")}</text:tracked-changes>${body}</office:text></office:body>`,

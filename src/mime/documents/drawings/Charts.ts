@@ -1,24 +1,21 @@
 /** Charts and SmartArt, from the copy of their data that the file keeps. */
 import type { OfficePart } from "../files/OfficePart.ts";
-import { byAttribute, child, children, descendants, type Element, integer, textIn } from "../files/Xml.ts";
+import { byAttribute, child, children, descendants, type Element, integer, isOn, textIn } from "../files/Xml.ts";
 import { numberCell } from "../sheets/CellFormat.ts";
 import { lines, oneLine } from "../text/Marks.ts";
 import { omit } from "../text/Omissions.ts";
 import { shapeText } from "./ShapeText.ts";
 
 /** One series on one line: `Sales: Leeds = 42; York = 7`. */
-export const seriesLine = (
-  name: string,
-  points: ReadonlyArray<readonly [label: string | undefined, value: string]>,
-): string => (name && `${name}: `) + points.map(([label, value]) => (label ? `${label} = ${value}` : value)).join("; ");
+const seriesLine = (name: string, points: ReadonlyArray<readonly [label: string | undefined, value: string]>): string =>
+  (name && `${name}: `) + points.map(([label, value]) => (label ? `${label} = ${value}` : value)).join("; ");
 
 export const chartHeading = (title: string): string => `[Chart${title && `: ${oneLine(title)}`}]`;
 
 export const chartText = (part: OfficePart): string => {
   const { warnings } = part;
   const root = part.xml();
-  const dates = child(root, "date1904");
-  const from1904 = dates !== undefined && !/^(?:0|false)$/.test(dates.attributes["val"] ?? "");
+  const from1904 = isOn(child(root, "date1904"));
 
   /** By index. The levels of a category, such as year and quarter, are joined. */
   const pointsOf = (source: Element | undefined): Map<number, string> => {

@@ -78,9 +78,11 @@ export const markedText = (spans: ReadonlyArray<Span>, warnings: Set<string>): s
     const drawn = symbolText(look.font ?? "", text);
     shown.push({ text: look.capitals && drawn === text ? text.toUpperCase() : drawn, look });
   }
+  // Most text has no mark, and a sheet may have a million cells.
   if (!shown.some(({ look }) => look.position || look.struck || look.link || look.deleted || look.inserted))
     return textOf(shown);
-  for (const [index, [, mark]] of MARKS.entries()) {
+  for (const [index, [key, mark]] of MARKS.entries()) {
+    if (!shown.some(({ look }) => look[key])) continue;
     const keys = MARKS.slice(index).map(([outer]) => outer);
     shown = joined(shown, keys).map(({ text, look }, at, all) => ({
       text: mark(text, look, all[at - 1]?.text.slice(-1) ?? "", all[at + 1]?.text ?? ""),
