@@ -51,5 +51,14 @@ it("drafts a reply, follows the user's edit, adds a cc and sends it once, with M
   expect(mail.text).toMatch(/^Urgent\n+同意。谢谢\n+林梅\n[^]*> 请确认/);
   expect([imap.messages("Drafts"), imap.messages("Sent Messages").length]).toEqual([[], 1]);
   expect(imap.messages("INBOX")[0]!.flags).toEqual(["\\Answered"]);
+
+  // The answer to the final dot is lost, and the provider's copy settles it later.
+  smtp.cut((command) => (command === "." ? "after" : undefined));
+  const news = { from_account: "Work", to: "ann@example.com", subject: "News", body: "Hello" };
+  expect(await fail("mail_send_message", news)).toMatchObject({ error_code: "SEND_STATUS_UNKNOWN" });
+  const status = async () => (await call("mail_history")).operations[0].status;
+  expect(await status()).toBe("unknown");
+  imap.add("Sent Messages", smtp.accepted[1]!.raw);
+  expect(await status()).toBe("sent");
   expect(runs(folder).flatMap(({ events }) => events)).toEqual([]);
 });

@@ -5,10 +5,10 @@ import type { AttachmentInfo } from "../../domain/Content.ts";
 import { Budget } from "../Budget.ts";
 import { type Element, visit } from "../html/Elements.ts";
 import { type Appearance, appearanceOf, hidesText, PAGE } from "../html/HiddenElements.ts";
-import { htmlToText } from "../html/HtmlText.ts";
+import { htmlToText, isPixel, NEVER_SHOWN, SILENT } from "../html/HtmlText.ts";
 import { stylesheetOf } from "../html/Stylesheet.ts";
 import { withoutInvisible } from "../Invisible.ts";
-import { type Attributes, escapeHtml, linkTarget, openingTag, presentationOf } from "./Markup.ts";
+import { type Attributes, escapeHtml, linkTarget, openingTag, presentationOf, showsTarget } from "./Markup.ts";
 
 export interface CleanHtml {
   readonly html: string;
@@ -32,8 +32,6 @@ interface Frame {
 }
 
 const MOST_CHARACTERS = 10_000_000;
-const NOT_SHOWN =
-  /^(?:style|script|title|xml|iframe|template|noembed|noframes|datalist|video|audio|desc|metadata|defs|rp)$/;
 const KEPT =
   /^(?:a|abbr|b|bdi|big|blockquote|br|center|cite|code|d[dlt]|del|div|em|font|h[1-6r]|i|ins|kbd|li|mark|[ou]l|o:p|p|pre|q|rt|ruby|s|small|span|strike|strong|su[bp]|table|tt|u)$/;
 const BLOCK =
@@ -52,11 +50,6 @@ const tagFor = (name: string, place: Place, isStyled: boolean): string | undefin
   if (isTablePart || BLOCK.test(name)) return isStyled || !/^(?:html|body)$/.test(name) ? "div" : undefined;
   return isStyled ? "span" : undefined;
 };
-
-const isPixel = ({ width = "", height = "" }: Attributes) =>
-  Number.parseInt(width, 10) <= 2 || Number.parseInt(height, 10) <= 2;
-
-const bare = (address: string) => unescape(address.trim()).replace(/^(?:https?:\/\/|mailto:|tel:)|\/$/gi, "");
 
 export const cleanHtml = (
   source: string,
@@ -113,7 +106,7 @@ export const cleanHtml = (
     openLinks++;
     return () => {
       openLinks--;
-      if (label !== undefined && bare(label) !== bare(href)) write("", `${TARGET} &lt;${escapeHtml(href)}&gt;</span>`);
+      if (label !== undefined && !showsTarget(label, href)) write("", `${TARGET} &lt;${escapeHtml(href)}&gt;</span>`);
     };
   };
 
@@ -123,7 +116,10 @@ export const cleanHtml = (
     if (parent && stylesheet.needsSiblings) parent.lastChild = element;
     const { appearance: inherited = PAGE, place = "flow" } = parent ?? {};
     const style = stylesheet.styleOf(element);
-    const appearance = NOT_SHOWN.test(name) ? { ...inherited, gone: true } : appearanceOf(element, style, inherited);
+    const appearance =
+      SILENT.test(name) || NEVER_SHOWN.test(name)
+        ? { ...inherited, gone: true }
+        : appearanceOf(element, style, inherited);
     const unwritten = { element, appearance, place, close: () => {} };
     if (name === "base") base ??= linkTarget(attributes["href"] ?? "");
     if (appearance.gone || /^(?:head|meta|link|base)$/.test(name)) return unwritten;
@@ -132,7 +128,7 @@ export const cleanHtml = (
     const { bgcolor = "", text = "" } = name === "body" ? attributes : {};
     const looks = presentationOf(element, new Map([["background", bgcolor], ["color", text], ...style]));
     if (name === "img" || name === "object") {
-      if (!appearance.invisible && !isPixel(attributes)) addPicture(element, looks, openLinks > 0);
+      if (!appearance.invisible && !isPixel(element)) addPicture(element, looks, openLinks > 0);
       return unwritten;
     }
     const tag = tagFor(name, place, looks["style"] !== "");

@@ -2,6 +2,7 @@
 import type { AttachmentInfo } from "../../domain/Content.ts";
 import type { Budget } from "../Budget.ts";
 import { shownIn } from "./DraftHtml.ts";
+import { showsTarget } from "./Markup.ts";
 import { type Element, visit } from "../html/Elements.ts";
 
 export interface Line {
@@ -89,8 +90,6 @@ const frameFor = (parent: Frame, name: string, attributes: Element["attributes"]
   };
 };
 
-const bare = (address: string) => address.trim().replace(/^(?:https?:\/\/|mailto:|tel:)|\/$/gi, "");
-
 export const linesOfHtml = (
   html: string,
   files: ReadonlyArray<AttachmentInfo>,
@@ -132,7 +131,7 @@ export const linesOfHtml = (
   const onclosetag = (name: string) => {
     if (name === "a" && link !== undefined) {
       // Mail makes a link of an address that is typed.
-      isFormatted ||= bare(link.label) !== bare(link.href);
+      isFormatted ||= !showsTarget(link.label, link.href);
       link = undefined;
     }
     if (frame.isBlock) endBlock();

@@ -1,4 +1,5 @@
 /** Writes HTML: text stays text, and a tag keeps only what can neither run, hide nor reach outside its element. */
+import { unescape } from "node:querystring";
 import type { Element } from "../html/Elements.ts";
 import type { Style } from "../html/Stylesheet.ts";
 import { withoutInvisible } from "../Invisible.ts";
@@ -49,3 +50,8 @@ export const linkTarget = (href: string, base?: string): string | undefined => {
   if (url === null || written.startsWith("#") || LOCAL_SCHEME.test(url.protocol)) return undefined;
   return URL.canParse(written) ? written : url.href;
 };
+
+const bare = (address: string) => unescape(address.trim()).replace(/^(?:https?:\/\/|mailto:|tel:)|\/$/gi, "");
+
+/** Whether a link's text is its target, spelled out. */
+export const showsTarget = (label: string, href: string): boolean => bare(label) === bare(href);

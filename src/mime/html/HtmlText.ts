@@ -30,8 +30,8 @@ interface Frame {
   lastChild: Element | undefined;
 }
 
-const SILENT = /^(?:style|script|title|xml|iframe|rp|annotation(?:-xml)?)$/;
-const NEVER_SHOWN = /^(?:template|noembed|noframes|datalist|video|audio|desc|metadata|defs)$/;
+export const SILENT = /^(?:style|script|title|xml|iframe|rp|annotation(?:-xml)?)$/;
+export const NEVER_SHOWN = /^(?:template|noembed|noframes|datalist|video|audio|desc|metadata|defs)$/;
 const WORD = /[\p{L}\p{N}]/u;
 const COLLAPSIBLE = /\s{2,}|[^\S \u3000]/g;
 const EMOJI = /^[\p{ExtPict}\p{EMod}\p{RI}\p{DI}]{1,16}$/u;
@@ -46,7 +46,7 @@ const saysSomething = (comment: string): boolean =>
 
 const label = (text: string): string => withoutInvisible(text).replace(/\s+/g, " ").trim().slice(0, MAX_LABEL);
 
-const isPixel = ({ attributes: { width, height } }: Element): boolean =>
+export const isPixel = ({ attributes: { width, height } }: Element): boolean =>
   Number.parseInt(width ?? "", 10) <= 2 || Number.parseInt(height ?? "", 10) <= 2;
 
 /** Stops soon after `maxChars`. */

@@ -212,16 +212,6 @@ describe("a prepared message", () => {
     }),
   );
 
-  it.effect("forwards an attached message once, not its files again", () =>
-    Effect.gen(function* () {
-      const mail = yield* world();
-      const inner = mail.library.source((yield* mail.add({ files: FILES }))!.number)!;
-      const original = yield* mail.add({ files: [{ name: "inner.eml", type: "message/rfc822", content: inner }] });
-      const { delivery } = yield* mail.prepareAndSend(forward(original, "Look"));
-      expect(delivery.files.map(({ name }) => name)).toEqual(["inner.eml"]);
-    }),
-  );
-
   it.effect.each([false, true])("waits for slow files, with an unreadable count %s", (attachmentCountThrows) =>
     Effect.gen(function* () {
       const mail = yield* world({

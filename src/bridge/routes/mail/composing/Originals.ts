@@ -4,8 +4,8 @@ import * as Option from "effect/Option";
 import { readFile } from "node:fs/promises";
 import { isDeepStrictEqual } from "node:util";
 import { type AttachmentInfo, type MessageContent, ownFiles } from "../../../../domain/Content.ts";
-import { InvalidInput } from "../../../../domain/Errors.ts";
 import type { Message } from "../../../../domain/Mail.ts";
+import { requireText } from "../../../../mime/compose/Original.ts";
 import { MailBridge, type MailReading } from "../../../MailBridge.ts";
 
 export type OriginalReading = Pick<MailReading, "read" | "stageAttachment">;
@@ -14,11 +14,7 @@ const substanceOf = ({ headers, text, html, attachments }: MessageContent) => ({
 
 export const readOriginal = Effect.fnUntraced(function* (inner: OriginalReading, original: Message) {
   const outer: OriginalReading = Option.getOrElse(yield* Effect.serviceOption(MailBridge), () => inner);
-  const shown = yield* outer.read(original);
-  if (shown.text === "" && shown.textOutOfReach) {
-    const cause = shown.warnings.join(" ");
-    return yield* new InvalidInput({ message: `The original cannot be quoted, so nothing was written. ${cause}` });
-  }
+  const shown = yield* Effect.tap(outer.read(original), requireText);
   const actual = yield* inner.read(original);
 
   /** Or why not: a file that neither can reach may still be one that Mail can forward. */

@@ -3,7 +3,6 @@ import * as Effect from "effect/Effect";
 import type { Address } from "../../../../domain/Address.ts";
 import { type Composition, recipientsOf } from "../../../../domain/Changes.ts";
 import { type AttachmentInfo, type Enclosure, type MessageContent, ownFiles } from "../../../../domain/Content.ts";
-import { InvalidInput } from "../../../../domain/Errors.ts";
 import type { Message } from "../../../../domain/Mail.ts";
 import type { Letter } from "../../../../mime/compose/Letter.ts";
 import {
@@ -14,7 +13,7 @@ import {
   withSignature,
   written,
 } from "../../../../mime/compose/LetterBody.ts";
-import { quotable } from "../../../../mime/compose/Original.ts";
+import { quotable, requireText } from "../../../../mime/compose/Original.ts";
 import { forwardSubject, replyRecipients, replySubject, replyThreading } from "../../../../mime/compose/Responding.ts";
 import type { MailReading } from "../../../MailBridge.ts";
 import type { ServerContext } from "../ServerContext.ts";
@@ -22,7 +21,7 @@ import { attached, bytesAt, checkSize, totalBytes } from "./Enclosures.ts";
 
 type Of<Tag> = Extract<Composition, { _tag: Tag }>;
 
-export const FORWARD_MARK = "X-Forwarded-Message-Id";
+const FORWARD_MARK = "X-Forwarded-Message-Id";
 /** More would get a short reply refused as too large. */
 const QUOTED_PICTURE_BYTES = 5 * 2 ** 20;
 
@@ -30,13 +29,6 @@ const UNTHREADED = { inReplyTo: undefined, references: [], headers: [] };
 
 export const signatureOf = ({ reading, servers }: ServerContext) =>
   reading.signature?.(servers.account) ?? Effect.succeed({ signature: undefined, notes: [] });
-
-const readOriginal = Effect.fnUntraced(function* (reading: MailReading, original: Message) {
-  const content = yield* reading.read(original);
-  if (content.text !== "" || !content.textOutOfReach) return content;
-  const cause = content.warnings.join(" ");
-  return yield* new InvalidInput({ message: `The original cannot be quoted, so nothing was written. ${cause}` });
-});
 
 const lacksText = ({ textOutOfReach }: MessageContent) =>
   textOutOfReach ? ["Part of the original's text was out of reach, and is not quoted."] : [];
@@ -57,7 +49,7 @@ const reply = Effect.fnUntraced(function* (
   own: ReadonlySet<string>,
 ) {
   const { original } = asked;
-  const content = yield* readOriginal(reading, original);
+  const content = yield* Effect.tap(reading.read(original), requireText);
   const whole = yield* quotable(content);
   const pictures =
     totalBytes(whole.pictures) > QUOTED_PICTURE_BYTES
@@ -87,11 +79,9 @@ const reply = Effect.fnUntraced(function* (
 
 const forward = Effect.fnUntraced(function* (reading: MailReading, asked: Of<"Forward">, text: Rich) {
   const { original } = asked;
-  const content = yield* readOriginal(reading, original);
+  const content = yield* Effect.tap(reading.read(original), requireText);
   const quoted = yield* quotable(content);
-  const files = ownFiles(content)
-    .filter(({ part }) => !quoted.pictures.some((picture) => picture.part === part))
-    .map(({ contentId: _, ...file }) => file);
+  const files = ownFiles(content).filter(({ part }) => !quoted.pictures.some((picture) => picture.part === part));
   yield* checkSize([...quoted.pictures, ...files]);
   const { inReplyTo: originalId, references } = replyThreading(content.headers);
   return {
@@ -101,7 +91,10 @@ const forward = Effect.fnUntraced(function* (reading: MailReading, asked: Of<"Fo
     inReplyTo: undefined,
     references,
     headers: originalId === undefined ? [] : [{ name: FORWARD_MARK, value: `<${originalId}>` }],
-    files: yield* carried(reading, original, [...quoted.pictures, ...files]),
+    files: [
+      ...(yield* carried(reading, original, quoted.pictures)),
+      ...(yield* carried(reading, original, files)).map((file) => ({ ...file, contentId: undefined })),
+    ],
     notes: [...quoted.notes, ...lacksText(content)],
   };
 });

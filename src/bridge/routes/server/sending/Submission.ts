@@ -4,7 +4,8 @@ import { isAscii } from "node:buffer";
 import { Readable } from "node:stream";
 import type { SMTPConnectionEnvelope, SMTPEnvelope, SMTPError } from "nodemailer/lib/smtp-connection";
 import { type Envelope, everyone } from "../../../../domain/Changes.ts";
-import { type AccessError, InvalidInput, MailUnavailable, SendStatusUnknown } from "../../../../domain/Errors.ts";
+import { withConsequence } from "../../../../domain/Consequence.ts";
+import { type AccessError, InvalidInput, SendStatusUnknown } from "../../../../domain/Errors.ts";
 import { smtpAddress } from "../../../../mime/compose/Letter.ts";
 import type { AccountServers } from "../../../../servers/AccountServers.ts";
 
@@ -14,10 +15,7 @@ const NOT_SENT = "Nothing was sent.";
 /** nodemailer writes the server's answer for each recipient into the envelope that it is given. */
 type Answered = SMTPEnvelope & Partial<Pick<SMTPConnectionEnvelope, "rejectedErrors">>;
 
-export const notSent = (error: AccessError): AccessError =>
-  error._tag === "MailUnavailable"
-    ? new MailUnavailable({ ...error, message: `${error.message} ${NOT_SENT}`, cause: error.cause })
-    : error;
+export const notSent = (error: AccessError): AccessError => withConsequence(error, NOT_SENT);
 
 export const submit = Effect.fn("ServerSender.submit")(function* (
   servers: AccountServers,
