@@ -3,6 +3,7 @@ import { writeFileSync } from "node:fs";
 import { describe, expect, it } from "vitest";
 import type { MailBridgeShape } from "../../../../src/bridge/MailBridge.ts";
 import { BO, CY, desk, namesOf } from "./Desk.ts";
+import { draftAndSend } from "./DraftJob.ts";
 
 const ORIGINAL = { text: "Hello,\nthe code is 4711.\nRegards", files: [{ name: "terms.txt", content: "Net 30" }] };
 
@@ -14,6 +15,8 @@ describe("through Mail", () => {
     await mail.call("mail_reply_message", { message_id, body: "Agreed.", reply_all: true, ...added });
     expect(mail.delivered()).toMatchObject([{ to: added.to, cc: [BO], bcc: [added.bcc] }]);
   });
+
+  it("a draft of a reply is reworded, gains a cc and is sent", () => draftAndSend("reply", {}));
 
   it("Markdown becomes plain text above the signature of the account that Mail chooses", async () => {
     const mail = desk();
