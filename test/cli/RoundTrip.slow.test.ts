@@ -1,6 +1,8 @@
 import * as Effect from "effect/Effect";
+import * as Layer from "effect/Layer";
 import * as Logger from "effect/Logger";
 import { describe, expect, it } from "vitest";
+import { Osascript } from "../../src/automation/Osascript.ts";
 import { roundTrip } from "../../src/cli/doctor/RoundTrip.ts";
 import { servicesLayer } from "../../src/Services.ts";
 import { settleMail } from "../../src/simulator/Osascript.ts";
@@ -23,9 +25,26 @@ const USUAL = {
   gmailMove: "not observed",
 };
 
-const trip = async (switches: Switches, maySend: boolean, accounts?: ReadonlyArray<string>) => {
+const trip = async (switches: Switches, maySend: boolean, account?: string, arrives = true) => {
   const mail = office(switches);
-  const services = servicesLayer(settingsFor(mail.folder, accounts && { accounts }), InProcessMail.layer);
+  // The simulator has no server, so mail to the user's own address is put into the inbox here.
+  let arrived = 0;
+  const deliver = Effect.sync(() => {
+    for (const { raw } of arrives ? mail.delivered().slice(arrived) : []) {
+      mail.library.addMessage({ account: account ?? "Work", raw });
+      arrived++;
+    }
+  });
+  const delivering = Layer.effect(
+    Osascript,
+    Effect.map(Osascript, ({ run }) => ({
+      run: (...args: Parameters<typeof run>) => Effect.tap(run(...args), () => deliver),
+    })),
+  ).pipe(Layer.provide(InProcessMail.layer));
+  const services = servicesLayer(
+    settingsFor(mail.folder, account === undefined ? {} : { accounts: [account] }),
+    delivering,
+  );
   const checks = await Effect.runPromise(Effect.provide(roundTrip(maySend), [services, Logger.layer([])]));
   settleMail(mail.folder);
   return {
@@ -71,7 +90,12 @@ it("fails on a Mac where no text stays in a reply, and says so", async () => {
   expect([mail.delivered(), details["draftStaysAfterSend"]]).toEqual([[], "not observed"]);
 });
 
-it("runs on Gmail", async () => {
-  const { failures } = await trip({}, true, ["Gmail"]);
-  expect(failures).toEqual([]);
+it.each(["label", "move", "bounce"] as const)("reports gmailMove %s", async (gmailMove) => {
+  const { failures, details } = await trip({ gmailMove, lateChanges: true }, true, "Gmail");
+  expect([failures, details["gmailMove"]]).toEqual([[], gmailMove]);
+});
+
+it("uses the copy in Sent when nothing arrives", async () => {
+  const { failures, details } = await trip({}, true, "Work", false);
+  expect([failures, details["Receive it"]]).toEqual([[], expect.stringContaining("Sent")]);
 });

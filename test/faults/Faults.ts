@@ -1,6 +1,7 @@
 /** The seeded fault test: random operations while scripts fail or connections break, the server is killed and the caller retries. */
 import { join } from "node:path";
 import type { ServerOptions } from "../operations/World.ts";
+import { mailDraftScene } from "./MailDraftScene.ts";
 import { filingScene, sendScene } from "./Scenes.ts";
 import { deleteDraftScene, labelScene } from "./ServerFilingScenes.ts";
 import { draftScene, serverSendScene } from "./ServerScenes.ts";
@@ -10,7 +11,7 @@ import { createTemplate, startTrial } from "./Trial.ts";
 export const ROUTES = ["mail", "server"] as const;
 
 /** Seeds take turns among these. */
-const MAIL_SCENES = [sendScene, filingScene];
+const MAIL_SCENES = [sendScene, filingScene, sendScene, filingScene, mailDraftScene, filingScene];
 const SERVER_SCENES = [serverSendScene, draftScene, labelScene, deleteDraftScene];
 
 interface Run {

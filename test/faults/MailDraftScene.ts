@@ -30,7 +30,10 @@ export const mailDraftScene = async (trial: Trial) => {
   const update = await trial.callWithFaults("mail_update_draft", { draft_id, body: "Second" }, event);
   const isTidy = update.result !== undefined && !/may (still )?be/.test(update.result.note ?? "");
   const expected = update.result === undefined ? ["First", "Second"] : ["Second"];
-  check(own().some((version) => expected.includes(version)), "a draft was lost");
+  check(
+    own().some((version) => expected.includes(version)),
+    "a draft was lost",
+  );
   check(!isTidy || own().join() === "Second", `an update left ${own().join()}`);
 
   let isClean = false;
@@ -46,7 +49,10 @@ export const mailDraftScene = async (trial: Trial) => {
   const left = own();
   const [sent, ...more] = deliveries(trial.folder);
   check(more.length === 0, "mail was sent twice");
-  check(sent === undefined || expected.some((version) => sent.body.trim().startsWith(version)), "the wrong version was sent");
+  check(
+    sent === undefined || expected.some((version) => sent.body.trim().startsWith(version)),
+    "the wrong version was sent",
+  );
   check(sent !== undefined || left.some((version) => expected.includes(version)), "a draft was lost");
   check(!isClean || left.length === 0, "a sent draft is still in Drafts");
   check(versions().filter((version) => version === "Twin").length === Number(hasTwin), "another draft was touched");

@@ -93,6 +93,11 @@ export const startTrial = (template: Template, folder: string, seed: number, giv
     byId: dice.pick(["global", "mailbox"]),
     lateChanges: dice.chance(0.3),
     draftStaysAfterSend: dice.chance(0.3),
+    autosaveAfterSend: dice.pick([false, true, "despite-close"]),
+    pushBindsOther: dice.chance(0.3),
+    discardedDraftReturns: dice.chance(0.3),
+    replyBodyIgnored: dice.pick([false, false, "paragraph-works", "replaced-later"]),
+    draftRenumbering: dice.pick([false, true, "sync", "both"]),
     alwaysBccMyself: dice.chance(0.2),
     offline: dice.chance(0.15),
   };
