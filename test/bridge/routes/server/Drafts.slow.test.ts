@@ -2,7 +2,7 @@ import * as Effect from "effect/Effect";
 import { describe, expect, it } from "vitest";
 import type { Revision } from "../../../../src/domain/Changes.ts";
 import type { NewMessage } from "../../../../src/simulator/Library.ts";
-import { BOB, fresh, person } from "../mail/Compositions.ts";
+import { BOB, forward, fresh, person } from "../mail/Compositions.ts";
 import { onDisk, openDesk, SIGNATURE } from "../Desk.ts";
 import { startFakes } from "./Backstages.ts";
 
@@ -187,4 +187,23 @@ describe("a draft on the server", () => {
     });
     expect((await desk.failure(desk.onlyDraft(REPLY))).message).toContain("later edit");
   });
+});
+
+it("carries a large original and a large file through a draft and out, whole", async () => {
+  const desk = await openDesk(await startFakes());
+  const rows = Array.from(
+    { length: 3_000 },
+    (_, at) => `<tr><td class="a">第 ${at} 行</td><td><a href="https://a.example/${at}">Open</a></td></tr>`,
+  );
+  const original = await desk.receive({ html: `<style>.a{color:red}</style><table>${rows.join("")}</table>` });
+  const origin = { _tag: "Forward", original } as const;
+  const file = { name: "a.bin", content: "0123456789".repeat(100_000) };
+  await desk.keep(forward(original, "First", { files: onDisk([file]) }));
+  await desk.revise({ body: "Second" }, origin);
+  const { mail } = await desk.sendDraft(origin);
+  expect([mail.text.slice(0, 6), mail.text.includes("第 2999 行 | Open <https://a.example/2999>")]).toEqual([
+    "Second",
+    true,
+  ]);
+  expect([mail.html.match(/<tr>/g)?.length, mail.files[0]?.content === file.content]).toEqual([3_000, true]);
 });
