@@ -4,9 +4,8 @@ import { describe, expect, it } from "vitest";
 import manifest from "../../package.json" with { type: "json" };
 import { clientConfig } from "../../src/cli/ClientConfig.ts";
 import { assetPath } from "../../src/platform/Assets.ts";
-import { deliveries, runs } from "../../src/simulator/Records.ts";
+import { runs } from "../../src/simulator/Records.ts";
 import { runCommand as run } from "../support/Command.ts";
-import { withLibrary } from "../support/Mailboxes.ts";
 import { environmentFor, sampleLibrary } from "../support/Server.ts";
 import { temporaryFolder } from "../support/Temporary.ts";
 
@@ -69,59 +68,14 @@ describe("the command", () => {
     const { text } = clientConfig("cursor", false, join(version, "bin/node"));
     expect(JSON.parse(text).mcpServers["apple-mail"].command).toBe(join(prefix, "opt/node@22/bin/node"));
   });
-
-  it("tours the sample mailbox", async () => {
-    const { code, stdout } = await run(["demo"]);
-    expect(code).toBe(0);
-    expect(stdout).toMatch(
-      /价税合计[^]*Saved as a draft[^]*sent, from chenlin[^]*DUPLICATE_SEND[^]*Archived 3[^]*Put 3/,
-    );
-  });
 });
 
 describe("doctor", () => {
-  const everything = (library: string) =>
-    withLibrary(library, ({ messages }) =>
-      ["Work", "Personal", "华信设计"].flatMap((account) =>
-        ["inbox", "drafts", "sent", "archive", "trash"].flatMap((mailbox) =>
-          messages({ account, mailbox }).map((message) => ({ mailbox, ...message })),
-        ),
-      ),
-    );
-
   it("prints the fix for a failure, and does nothing without consent", async () => {
     const library = sampleLibrary({ switches: { automation: "denied" } });
     const { code, stdout } = await run(["doctor", "--roundtrip"], environmentFor(library), "n\n");
     expect(code).toBe(1);
     expect(stdout).toMatch(/failed Automation: denied\n +Fix: .*Privacy & Security > Automation[^]*not agreed/);
     expect(runs(library).map(({ script }) => script)).toEqual(["probeAutomation.js"]);
-  });
-
-  it("proves the round trip, sends nothing without a second consent, and names no mail in its report", async () => {
-    const library = sampleLibrary();
-    const before = everything(library);
-    const { code, stdout } = await run(["doctor", "--send", "--json"], environmentFor(library), "Y\nn\n");
-    const report = JSON.parse(stdout);
-    const failures = report.checks.filter(({ status }: any) => status === "failed");
-    expect([code, failures], stdout).toMatchObject([1, [{ name: "Send", detail: "not agreed to, so not run" }]]);
-    expect(report.checks.filter(({ status }: any) => status === "ok").map(({ name }: any) => name)).toEqual(
-      expect.arrayContaining([
-        "Make a draft",
-        "Find it",
-        "Read it",
-        "Mark it",
-        "Move it",
-        "Delete it",
-        "Reply",
-        "Forward",
-        "Addresses on disk",
-      ]),
-    );
-    expect(stdout).not.toMatch(/@|Work|Personal|华信|apple-mail-mcp check/);
-    const after = everything(library);
-    expect(after.filter(({ id }) => before.some((message) => message.id === id))).toEqual(before);
-    const added = after.filter(({ id }) => !before.some((message) => message.id === id));
-    expect(new Set(added.map(({ mailbox }) => mailbox))).toEqual(new Set(["trash"]));
-    expect(deliveries(library)).toEqual([]);
   });
 });

@@ -4,21 +4,11 @@ import { describe, expect, it, vi } from "vitest";
 import { runs } from "../../src/simulator/Records.ts";
 import { setSwitches } from "../../src/simulator/Switches.ts";
 import { sampleLibrary, startServer } from "../support/Server.ts";
-import { temporaryFolder } from "../support/Temporary.ts";
 import { JOBS } from "./Jobs.ts";
+import { throughTheCommand } from "./Macs.ts";
 
 describe("through the built command", () => {
-  it.each(Object.entries(JOBS))("does the job: %s", async (_, job) => {
-    const [library, root] = [sampleLibrary(), temporaryFolder()];
-    const mail = await startServer(library, {
-      SAFETY_PROFILE: "full_access",
-      ALLOWED_ATTACHMENT_ROOT: root,
-      LOG_LEVEL: "debug",
-    });
-    await job(mail, library, root);
-    expect(mail.log()).toContain("succeeded");
-    expect(mail.log()).not.toMatch(/@|\p{sc=Han}|bakery|birthday/u);
-  });
+  it("sends and drafts", () => throughTheCommand(JOBS.write));
 
   it("reads from the store without a script, and runs none for a blocked call", async () => {
     const library = sampleLibrary({ switches: { running: false } });

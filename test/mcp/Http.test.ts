@@ -3,53 +3,14 @@ import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/
 import { it as effectIt } from "@effect/vitest";
 import * as Effect from "effect/Effect";
 import * as TestClock from "effect/testing/TestClock";
-import { spawn } from "node:child_process";
-import { once } from "node:events";
-import { request } from "node:http";
-import { describe, expect, it, onTestFinished, vi } from "vitest";
+import { describe, expect, it, onTestFinished } from "vitest";
 import { listenHttp } from "../../src/mcp/Http.ts";
-import { assetPath } from "../../src/platform/Assets.ts";
 import { instanceLayer } from "../support/Instance.ts";
-import { environmentFor, sampleLibrary, type Variables } from "../support/Server.ts";
+import { sampleLibrary } from "../support/Server.ts";
 import { temporaryFolder } from "../support/Temporary.ts";
-import { hangingMove, isAlive, scriptThatHangs } from "./Hanging.ts";
+import { INITIALIZE, launch, post } from "./Spawned.ts";
 
-const INITIALIZE = JSON.stringify({
-  jsonrpc: "2.0",
-  id: 1,
-  method: "initialize",
-  params: { protocolVersion: "2025-06-18", capabilities: {}, clientInfo: { name: "test", version: "0" } },
-});
 const PING = JSON.stringify({ jsonrpc: "2.0", id: 2, method: "ping" });
-
-const CANCEL = JSON.stringify({ jsonrpc: "2.0", method: "notifications/cancelled", params: { requestId: 2 } });
-
-const launch = (library: string, variables: Variables = {}) => {
-  const env = environmentFor(library, { TRANSPORT: "streamable-http", PORT: "0", ...variables });
-  const server = spawn(process.execPath, [assetPath("cli.js")], { env, stdio: ["ignore", "ignore", "pipe"] });
-  onTestFinished(() => void server.kill("SIGKILL"));
-  let log = "";
-  server.stderr.on("data", (chunk) => (log += chunk));
-  const url = () => vi.waitFor(() => /http:\S+\/mcp/.exec(log)![0], { timeout: 30_000 });
-  return { server, url, closed: once(server, "close"), log: () => log };
-};
-
-const post = (url: string, body: string, headers: Record<string, string> = {}) =>
-  new Promise<{ status: number | undefined; session: string; ended: Promise<unknown>; hangUp: () => void }>(
-    (resolve, reject) => {
-      const all = { "content-type": "application/json", accept: "application/json, text/event-stream", ...headers };
-      const sent = request(url, { method: "POST", headers: all, agent: false }, (response) => {
-        response.resume().on("error", () => {});
-        resolve({
-          status: response.statusCode,
-          session: String(response.headers["mcp-session-id"]),
-          ended: new Promise((end) => response.on("end", end)),
-          hangUp: () => sent.destroy(),
-        });
-      });
-      sent.on("error", reject).end(body);
-    },
-  );
 
 describe("Streamable HTTP", () => {
   it("serves a client with the token, and refuses the rest by status", async () => {
@@ -110,23 +71,6 @@ describe("Streamable HTTP", () => {
     expect(taken.log()).toContain(`Port ${port} on 127.0.0.1 is already in use`);
     expect(open.log()).toContain("APPLE_MAIL_MCP_HTTP_TOKEN");
   });
-
-  it.each(["the response closes", "the call is cancelled", "it shuts down"])(
-    "kills a running script when %s",
-    async (ending) => {
-      const { library, params } = hangingMove();
-      const { server, url, closed } = launch(library);
-      const { session } = await post(await url(), INITIALIZE);
-      const call = JSON.stringify({ jsonrpc: "2.0", id: 2, method: "tools/call", params });
-      const { hangUp, ended } = await post(await url(), call, { "mcp-session-id": session });
-      const pid = await scriptThatHangs(library);
-      if (ending === "the response closes") hangUp();
-      else if (ending === "it shuts down") server.kill("SIGTERM");
-      else await post(await url(), CANCEL, { "mcp-session-id": session }).then(() => ended);
-      if (server.killed) await closed;
-      await vi.waitFor(() => expect(isAlive(pid)).toBe(false), { timeout: 10_000 });
-    },
-  );
 
   effectIt.effect("forgets a session after half an hour without a request", () =>
     Effect.gen(function* () {

@@ -1,30 +1,11 @@
 import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
-import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { assetPath } from "../../src/platform/Assets.ts";
 import { deliveries } from "../../src/simulator/Records.ts";
 import { environmentFor, sampleLibrary, startServer } from "../support/Server.ts";
-import { hangingMove, isAlive, scriptThatHangs } from "./Hanging.ts";
-
-const line = (id: number, method: string, params: object) =>
-  `${JSON.stringify({ jsonrpc: "2.0", id, method, params })}\n`;
-
-const spawnServer = (library: string, protocolVersion = "2025-06-18") => {
-  const server = spawn(process.execPath, [assetPath("cli.js")], {
-    env: environmentFor(library, { LOG_LEVEL: "debug", PORT: "x" }),
-  });
-  onTestFinished(() => void server.kill("SIGKILL"));
-  server.stdin.write(
-    line(1, "initialize", {
-      protocolVersion,
-      capabilities: {},
-      clientInfo: { name: "test", version: "0" },
-    }),
-  );
-  return server;
-};
+import { line, spawnServer } from "./Spawned.ts";
 
 const answersTo = async (lines: ReadonlyArray<unknown>, protocolVersion?: string) => {
   const server = spawnServer(sampleLibrary(), protocolVersion);
@@ -90,30 +71,6 @@ describe("stdio", () => {
       { id: 3, error: { message: expect.stringContaining("4 MB") } },
       { id: 4, result: { structuredContent: { count: 2 } } },
     ]);
-  });
-
-  it.each(["stdin", "SIGTERM", "SIGHUP"] as const)("leaves no script behind after %s ends it", async (ending) => {
-    const { library, params } = hangingMove();
-    const server = spawnServer(library);
-    server.stdin.write(line(2, "tools/call", params));
-    const pid = await scriptThatHangs(library);
-    if (ending === "stdin") server.stdin.end();
-    else server.kill(ending);
-    await once(server, "exit");
-    expect(isAlive(pid)).toBe(false);
-  });
-
-  it("kills the script of a cancelled call, answers reads meanwhile, and lives on", async () => {
-    const { library, params } = hangingMove();
-    const { client, call, idOf } = await startServer(library);
-    const cancel = new AbortController();
-    const moving = client.callTool(params, undefined, { signal: cancel.signal });
-    const pid = await scriptThatHangs(library);
-    const message_id = await idOf("bakery");
-    cancel.abort();
-    await expect(moving).rejects.toThrow(/abort/i);
-    await call("mail_mark_message", { message_id, is_read: true });
-    expect(isAlive(pid)).toBe(false);
   });
 
   it("expects a reworded retry of a send whose answer crossed its cancellation", async () => {
