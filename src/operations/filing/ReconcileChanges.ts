@@ -70,7 +70,7 @@ export const settleItems = Effect.fn("ReconcileChanges.settleItems")(function* (
   gate: Gate,
   directory: Directory,
   items: ReadonlyArray<Item>,
-  isPatient = true,
+  isPatient: boolean = true,
 ) {
   const doubtful = items.filter(isInDoubt);
   if (doubtful.length === 0) return items;

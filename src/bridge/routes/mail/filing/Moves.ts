@@ -53,7 +53,7 @@ export const relocate = Effect.fnUntraced(function* (
     showingMillis(turn.budgetMillis) + (groups.some(({ mailbox }) => mayComeBack(mailbox)) ? GMAIL_MILLIS : 0);
   const hasRoom = (lookMillis: number) => turn.spentMillis() + 2 * lookMillis + reserveMillis < turn.budgetMillis;
 
-  /** Gives the messages that are left, and whether the target may be a folder that only Mail believes in. */
+  /** Runs one script, and hands the messages that got their command to the watch. */
   const command = Effect.fnUntraced(function* (watch: MoveWatch, { mailbox, messages }: Group, mostCommands: number) {
     const to = change._tag === "Move" ? change.target : undefined;
     const areAllDrafts = mailbox.role === "drafts" || to?.role === "drafts";
@@ -81,7 +81,7 @@ export const relocate = Effect.fnUntraced(function* (
       left: messages.slice(reports.length),
       wasCommanded: commanded.length > 0,
       threw: commanded.some(([, { thrown }]) => thrown !== null),
-      // Such a folder sends back all that it is given, so it is always empty.
+      // An Exchange folder that only Mail believes in sends back all that it is given, so it is always empty.
       mayBePhantom: mayBeExchange === true && watch.targetBefore.size === 0,
     };
   });

@@ -3,13 +3,13 @@ import * as Effect from "effect/Effect";
 import type { Change, Outcome } from "../../../../domain/Changes.ts";
 import { ChangeNotConfirmed, MailUnavailable } from "../../../../domain/Errors.ts";
 import { groupBy } from "../../../../domain/Groups.ts";
-import type { Mailbox } from "../../../../domain/Mail.ts";
+import type { Mailbox, MessageRef } from "../../../../domain/Mail.ts";
 import { describeMailbox } from "../../../../domain/Names.ts";
 import type { ImapSession } from "../../../../servers/ImapSession.ts";
 import { makeCorrections, placementOf, UNSYNCHRONISED_MILLIS } from "../../../../store/Corrections.ts";
 import type { MailStoreShape } from "../../../../store/MailStore.ts";
 import { makeMovesBegun } from "../../MovesBegun.ts";
-import type { Finding } from "../../Routes.ts";
+import type { Finding, OpenMove } from "../../Routes.ts";
 import type { MessageFiler } from "../../SharedOut.ts";
 import { againIfCut } from "../sending/ServerMailbox.ts";
 import type { ServerContext } from "../ServerContext.ts";
@@ -82,10 +82,7 @@ export const makeRelabel = Effect.fnUntraced(function* (context: ServerContext, 
     yield* context.synchronise;
   });
 
-  const change = Effect.fn("ServerFiler.relabel")(function* (
-    move: Move,
-    messages: Parameters<MessageFiler["change"]>[1],
-  ) {
+  const change = Effect.fn("ServerFiler.relabel")(function* (move: Move, messages: ReadonlyArray<MessageRef>) {
     const wanted = yield* context.wanted(messages);
     const earlier = yield* begun.firstAttempts(move);
     const isDue = (one: Relabelling) => isInSource(one, one.copy?.labels);
@@ -127,10 +124,7 @@ export const makeRelabel = Effect.fnUntraced(function* (context: ServerContext, 
     });
   });
 
-  const recall = Effect.fn("ServerFiler.recallLabels")(function* (
-    move: Move,
-    moves: Parameters<MessageFiler["recall"]>[1],
-  ) {
+  const recall = Effect.fn("ServerFiler.recallLabels")(function* (move: Move, moves: ReadonlyArray<OpenMove>) {
     const messages = moves.map(({ message }) => message);
     const wanted = yield* context.wanted(messages);
     const look = (session: ImapSession) =>

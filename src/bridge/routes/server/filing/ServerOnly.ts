@@ -1,5 +1,6 @@
 /** Files a message that Mail does not have yet, such as a draft just saved on the server. Its Message-ID finds it. */
 import * as Effect from "effect/Effect";
+import * as Struct from "effect/Struct";
 import { type Change, isRelocation, type Outcome, type Relocation } from "../../../../domain/Changes.ts";
 import { ChangeNotConfirmed, InvalidInput } from "../../../../domain/Errors.ts";
 import { satisfies } from "../../../../domain/Item.ts";
@@ -36,6 +37,12 @@ const copiesIn = Effect.fnUntraced(function* (session: ImapSession, path: string
   return copies.toSorted((a, b) => a.uid - b.uid);
 });
 
+/** A draft's lasting id ends when it leaves Drafts. */
+const arrivalIn = (mailbox: Mailbox, message: MessageRef): MessageRef => ({
+  ...Struct.omit(message, ["lastingId"]),
+  mailbox,
+});
+
 const refused = (message: MessageRef, why: string): Outcome => ({
   _tag: "Failed",
   message,
@@ -48,8 +55,7 @@ const notConfirmed = (message: MessageRef, what: string, nowIn: ReadonlyArray<Ma
   return { _tag: "Failed", message, error };
 };
 
-// Each of these two is run once more after a lost answer. It keeps the copy that it found first, and reads before it writes.
-
+/** Safe to run again after a lost answer: it keeps the copy that it found first, and reads before it writes. */
 const marking = (change: Marking, message: MessageRef) => {
   let first: ServerCopy | undefined;
   return Effect.fnUntraced(function* (session: ImapSession) {
@@ -74,6 +80,7 @@ const marking = (change: Marking, message: MessageRef) => {
   });
 };
 
+/** Safe to run again in the same way. The old copy is expunged only once the new one is seen. */
 const moving = (target: Mailbox, message: MessageRef) => {
   let first: { readonly copy: ServerCopy; readonly inTarget: ReadonlySet<number> } | undefined;
   return Effect.fnUntraced(function* (session: ImapSession) {
@@ -113,9 +120,6 @@ const moving = (target: Mailbox, message: MessageRef) => {
     );
   });
 };
-
-/** A draft's lasting id ends when it leaves Drafts. */
-const arrivalIn = (mailbox: Mailbox, { lastingId: _, ...message }: MessageRef): MessageRef => ({ ...message, mailbox });
 
 export const serverOnlyFiler = ({ servers, reading, synchronise }: ServerContext): MessageFiler => {
   const onServer = <A, E>(work: (session: ImapSession) => Effect.Effect<A, E>) => againIfCut(servers.imap(work));
