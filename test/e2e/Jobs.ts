@@ -2,6 +2,7 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
+import { settleMail } from "../../src/simulator/Osascript.ts";
 import { deliveries } from "../../src/simulator/Records.ts";
 import { messagesIn, subjectsIn } from "../support/Mailboxes.ts";
 import type { Caller } from "../support/Server.ts";
@@ -147,6 +148,8 @@ const file: Job = async ({ call, fail, idOf }, library) => {
   expect(subjectsIn(library, { account: "Work", mailbox: "Clients/Café Lumière" })).toContain(subject);
 
   expect((await call("mail_archive_thread", { message_id: await idOf("subject:lunch", WORK_INBOX) })).count).toBe(3);
+  // Mail may list the old copies for some minutes.
+  settleMail(library);
   expect(subjectsIn(library, WORK_INBOX).filter((each) => each.includes("lunch"))).toEqual([]);
   expect(subjectsIn(library, { account: "Work", mailbox: "sent" })).toContain("Re: Team lunch");
 

@@ -1,7 +1,8 @@
 /** Lets Mail work for a while, then looks at the ends of a move. A search by Message-ID would freeze Mail, so it goes by ids. */
-import { findMailbox, type MailboxAddress } from "./lib/Mailboxes.ts";
+import { findMailbox, type FoundMailbox, type MailboxAddress } from "./lib/Mailboxes.ts";
+import { leafOf } from "./lib/Paths.ts";
 import { askById, holds } from "./lib/Resolve.ts";
-import { entry, type Session } from "./lib/Session.ts";
+import { attempt, entry, type Session } from "./lib/Session.ts";
 import { identify, type Identity, list } from "./lib/Table.ts";
 
 export interface End {
@@ -11,7 +12,7 @@ export interface End {
   /** Messages with a higher id have arrived since the first look. Null at that look. */
   readonly above: number | null;
   /**
-   * `ids` reads the whole id column. `exists` is for a mailbox that holds these messages as long as they exist, and
+   * `ids` reads the whole id column. `exists` is for the mailbox that stores the messages, which no label does, and
    * costs nothing in a large one. `member` scans for each, and reads the column as well if the mailbox is small.
    */
   readonly by: "ids" | "exists" | "member";
@@ -39,13 +40,19 @@ export interface WatchOutput {
 
 const QUICK_SCAN_MILLIS = 1_000;
 
+/** `byId` can find a message that is elsewhere. One that names another mailbox as its own gets the slow, sure test. */
+const isHomeOf = (session: Session, place: FoundMailbox, number: number): boolean => {
+  const reached = askById(session, place, number, (message) => message.id());
+  if (reached?.answer !== number) return false;
+  const home = attempt(() => reached.message.mailbox.name());
+  const isNamedSo = home !== undefined && leafOf(home) === leafOf(place.owner.names[place.position] ?? "");
+  return isNamedSo || holds(place, number);
+};
+
 const lookAt = (session: Session, { mailbox, numbers, above, by }: End): EndSeen => {
   const place = findMailbox(session, mailbox);
   if (place === undefined) return { held: [], listing: null };
-  if (by === "exists") {
-    const exists = (number: number) => askById(session, place, number, (message) => message.id())?.answer === number;
-    return { held: numbers.filter(exists), listing: null };
-  }
+  if (by === "exists") return { held: numbers.filter((number) => isHomeOf(session, place, number)), listing: null };
   if (by === "member") {
     const started = session.elapsedMillis();
     const held = numbers.filter((number) => holds(place, number));

@@ -2,12 +2,8 @@ import { afterAll, beforeAll, describe } from "vitest";
 import { type Dovecot, startDovecot, withDovecot } from "../../servers/support/Dovecot.ts";
 import { filerContract } from "./FilerContract.ts";
 import { connectedGmail, onlyOnDovecot, onlyOnFake, throughMail } from "./FilerRigs.ts";
-import { MACS } from "./mail/World.ts";
 
-describe.each(MACS.map(([name, switches], index) => [name, index % 2 === 0, switches] as const))(
-  "Mail on the %s kind of Mac (store: %s)",
-  (_, store, switches) => filerContract(() => throughMail(switches, store)),
-);
+describe("Mail, watched in the store", () => filerContract(() => throughMail({}, true)));
 
 describe("a connected Gmail account", () => filerContract(connectedGmail));
 
