@@ -213,7 +213,8 @@ const addCalendar = async (reading: Reading, part: Part): Promise<void> => {
   if (payload === undefined || payload.storedSize > LARGEST_INVITATION) {
     return void walk.warnings.add(`The calendar in part ${part.number} is not shown. mail_get_attachment reads it.`);
   }
-  const { calendarText, unfolded } = await import("./calendar/Calendar.ts");
+  const { calendarText } = await import("./calendar/Calendar.ts");
+  const { unfolded } = await import("./calendar/CalendarLines.ts");
   const bytes = unfolded((await readPayload(payload, LARGEST_INVITATION, walk.budget)).bytes);
   const source = await readString(reading, part, { ...payload, encoding: "binary", open: () => inMemory(bytes) });
   const shown = texts.join("\n").slice(0, LARGEST_INVITATION);

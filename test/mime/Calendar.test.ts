@@ -75,6 +75,41 @@ it("joins a line that is folded inside a character", async () => {
   expect(await read(part("text/calendar", source))).toMatchObject({ text: "Event: 评审会", warnings: [] });
 });
 
+const CLEAN = calendar(
+  ...event("DTSTART:20260302T090000Z", "RRULE:FREQ=DAILY", "DESCRIPTION:Hi\\nNote: ID\\nhttps://a.example"),
+);
+
+it.each<[string, (source: string) => string]>([
+  ["unescaped line breaks", (source) => source.replaceAll("\\n", "\r\n")],
+  ["blank lines", (source) => source.replaceAll("\r\n", "\r\r\n\r\n")],
+  ["bare CRs", (source) => source.replaceAll("\r\n", "\r")],
+  ["spaces at the ends of lines", (source) => source.replaceAll("\r\n", " \r\n")],
+  ["names in small letters", (source) => source.replace(/^[A-Z]+:/gm, (name) => name.toLowerCase())],
+  ["a byte order mark and a footer", (source) => `\ufeff${source}\r\n-- \r\nScanned: clean`],
+  ["no last line", (source) => source.replace("END:VCALENDAR", "")],
+  ["a time without seconds", (source) => source.replace("T090000", "T0900")],
+  ["a date with dashes", (source) => source.replace("20260302T090000", "2026-03-02T09:00:00")],
+  ["a rule that ends in a semicolon", (source) => source.replace("DAILY", "DAILY;")],
+])("reads an invitation with %s as a clean one", async (_, save) => {
+  expect(await read(part("text/calendar", save(CLEAN)))).toMatchObject({
+    text: "Event: Review\nStarts: 2026-03-02 09:00 (UTC)\nRepeats: FREQ=DAILY\nNotes: Hi\nNote: ID\nhttps://a.example",
+    warnings: [],
+  });
+});
+
+it("reads a zone whose name has a colon and no quotes", async () => {
+  const own = zone("FREQ=YEARLY;BYDAY=-1SU;BYMONTH=3").with(1, "TZID:(UTC+01:00) Bern\\, Rome");
+  const { text } = await invitation(...own, ...event("DTSTART;TZID=(UTC+01:00) Bern, Rome:20260701T090000"));
+  expect(text).toContain("2026-07-01 09:00 ((UTC+01:00) Bern, Rome, UTC+02:00)");
+});
+
+it("gives what there is of an invitation that is cut short", async () => {
+  expect(await read(part("text/calendar", "BEGIN:VCALENDAR\r\nBEGIN:VEVENT\r\nSUMMARY:Rev"))).toMatchObject({
+    text: "Event: Rev",
+    warnings: [expect.stringContaining("cut short")],
+  });
+});
+
 it("gives notes that the mail does not", async () => {
   const source = calendar(...event("DESCRIPTION:Door code 4711"));
   const { text } = await read(
@@ -89,7 +124,8 @@ it.each([
   [event("X-ALT-DESC:<p>Only here</p>"), "X-ALT-DESC"],
   [event("ATTACH;ENCODING=BASE64;VALUE=BINARY:eA=="), "file inside"],
   [["BEGIN:VFREEBUSY", "END:VFREEBUSY"], "VFREEBUSY"],
-  [["BEGIN:VEVENT", "no colon"], "damaged"],
+  [event("UID:1", "no colon"), '"no colon"'],
+  [event("RRULE:FREQ=OFTEN"), "RRULE:FREQ=OFTEN"],
 ])("names what it leaves out of %j", async (lines, cause) => {
   expect((await invitation(...lines)).warnings).toEqual([expect.stringContaining(cause)]);
 });

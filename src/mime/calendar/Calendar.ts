@@ -3,6 +3,7 @@ import ICAL from "ical.js";
 import { formatAddress } from "../../domain/Address.ts";
 import { Budget } from "../Budget.ts";
 import { keyOf } from "../quotes/Earlier.ts";
+import { componentsIn } from "./CalendarLines.ts";
 import { offsetOf } from "./TimeZones.ts";
 
 interface Context {
@@ -128,36 +129,11 @@ const describe = (entry: ICAL.Component, kind: string, shown: string, context: C
   );
 };
 
-/** Long lines are folded by bytes, even inside a character, so they are joined before they are decoded. */
-export const unfolded = (bytes: Uint8Array): Buffer =>
-  Buffer.from(
-    Buffer.from(bytes)
-      .toString("latin1")
-      .replace(/\r?\n[ \t]/g, ""),
-    "latin1",
-  );
-
-const rootsOf = (source: string): Array<ICAL.Component> => {
-  // Some writers leave out VALUE=DATE.
-  ICAL.design.strict = false;
-  const parsed: unknown = ICAL.parse(source.trim());
-  const roots: ReadonlyArray<unknown> = Array.isArray(parsed) && typeof parsed[0] !== "string" ? parsed : [parsed];
-  return roots.flatMap((root) => (Array.isArray(root) ? new ICAL.Component(root) : []));
-};
-
 /** Empty when nothing can be read. Notes that `shown`, the text of the mail around it, already holds are left out. */
 export const calendarText = (source: string, warnings: Set<string>, shown = "", budget = new Budget()): string => {
   budget.count(source.length * 1000 + shown.length * 30);
-  let roots: Array<ICAL.Component>;
-  try {
-    roots = rootsOf(source);
-  } catch (error) {
-    const cause = error instanceof ICAL.parse.ParserError ? error.message.slice(0, 100) : "a line is out of place";
-    warnings.add(`The invitation is damaged (${cause}). Read as a file, it is given as it is.`);
-    return "";
-  }
   const said = keyOf(shown);
-  return roots
+  return componentsIn(source, warnings)
     .flatMap((root) => {
       const zones = new Map(
         root.getAllSubcomponents("vtimezone").map((zone) => [zone.getFirstPropertyValue("tzid"), zone]),

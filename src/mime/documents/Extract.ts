@@ -58,7 +58,8 @@ const textOf = async (job: Job, warnings: Set<string>, budget: UnpackBudget): Pr
     case "html":
       return htmlText(await decoded(job, warnings), warnings);
     case "ics": {
-      const { calendarText, unfolded } = await import("../calendar/Calendar.ts");
+      const { calendarText } = await import("../calendar/Calendar.ts");
+      const { unfolded } = await import("../calendar/CalendarLines.ts");
       const source = await decoded({ ...job, bytes: unfolded(bytes) }, warnings);
       return calendarText(source, warnings) || source;
     }
