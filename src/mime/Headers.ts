@@ -137,22 +137,33 @@ export const headersOf = (fields: ReadonlyArray<Header>, budget = new Budget()):
   };
 };
 
+/** Reads up to the first blank line. Lines may end in CRLF, LF or, as in Mail's `allHeaders`, a bare CR. */
+const fieldsIn = (block: string): Array<Header> => rawFields(block.trimStart().split(BLANK_LINE, 1)[0] ?? "");
+
+export const headersIn = (block: string, budget: Budget): MessageHeaders => {
+  budget.count(block.length * 200);
+  return headersOf(fieldsIn(block), budget);
+};
+
 const LONGEST_BLOCK = 256 * 1024;
 /** Room for twice the recipients that a message may be sent to. */
 const LONGEST_FIELD = 48 * 1024;
 
+/** At most `length` characters, and no half of an address. */
+const startOf = (value: string, length: number): string =>
+  value.length <= length ? value : value.slice(0, value.lastIndexOf(",", length) + 1 || length);
+
 /**
- * Reads up to the first blank line. Lines may end in CRLF, LF or, as in Mail's `allHeaders`, a bare CR. It runs in the
- * calling thread, so it reads less than a message's own reader does: no more than mail servers let through.
+ * Enough to list a message or tell it from another: no more than mail servers let through, as it runs in the calling
+ * thread. What needs every header, such as a reply, uses `readHeaderBlock`.
  */
 export const parseHeaders = (raw: string): MessageHeaders => {
   const lengths = new Map<string, number>();
-  const fields = rawFields(raw.slice(0, LONGEST_BLOCK).trimStart().split(BLANK_LINE, 1)[0] ?? "");
   return headersOf(
-    fields.flatMap(({ name, value }) => {
+    fieldsIn(raw.slice(0, LONGEST_BLOCK)).flatMap(({ name, value }) => {
       const used = lengths.get(name) ?? 0;
       lengths.set(name, used + value.length + 1);
-      return used < LONGEST_FIELD ? { name, value: value.slice(0, LONGEST_FIELD - used) } : [];
+      return used < LONGEST_FIELD ? { name, value: startOf(value, LONGEST_FIELD - used) } : [];
     }),
   );
 };

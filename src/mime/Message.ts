@@ -3,10 +3,13 @@
  * each function gives, and is what a worker thread calls.
  */
 import { statSync } from "node:fs";
+import type { MessageContent } from "../domain/Content.ts";
+import type { BodyState } from "./MessageParser.ts";
 import type { MessageSource } from "./MessageSource.ts";
 import { offloaded } from "./Offload.ts";
+import { mapTexts, packedSize, unpack } from "./PackedText.ts";
 
-export type { BodyState } from "./MessageParser.ts";
+export type { BodyState };
 
 /** The parts of a partial message can arrive while its file stays the same. */
 const versionOf = ({ file, partial, charset }: MessageSource, more = 0): string | undefined => {
@@ -17,21 +20,28 @@ const versionOf = ({ file, partial, charset }: MessageSource, more = 0): string 
 
 const message = offloaded("message", {
   keyOf: ({ source }) => versionOf(source),
-  charactersOf: ({ text, html = "", headers }) =>
-    headers.all.reduce((sum, { value }) => sum + 2 * value.length + 50, 2 * (text.length + html.length)),
+  charactersOf: ({ body: { text, html = "" }, headers }) =>
+    headers.all.reduce((sum, { value }) => sum + 2 * value.length + 50, 2 * (packedSize(text) + packedSize(html))),
 });
 const textStart = offloaded("textStart", {
   keyOf: ({ source, maxChars }) => versionOf(source, maxChars),
   charactersOf: ({ text, fields }) => fields.reduce((sum, { value }) => sum + value.length + 50, text.length),
 });
 const headers = offloaded("headers");
+const headerBlock = offloaded("headerBlock");
 const part = offloaded("part");
 const written = offloaded("writePart");
 const newText = offloaded("newText");
 
-export const readMessage = (source: MessageSource) => message({ source });
+export const readMessage = async (source: MessageSource): Promise<MessageContent & BodyState> => {
+  const { body, ...rest } = await message({ source });
+  return { ...rest, ...(await mapTexts(body, unpack)) };
+};
 
 export const readHeaders = (source: MessageSource) => headers({ source });
+
+/** All the headers that a script or a server gave without their message. */
+export const readHeaderBlock = (block: string) => headerBlock({ block });
 
 export const readTextStart = (source: MessageSource, maxChars: number) => textStart({ source, maxChars });
 

@@ -9,9 +9,11 @@ import type { Input, Output, TaskName } from "./Tasks.ts";
 /** A source as data: its file, or else its bytes. */
 export type SentSource = Pick<MessageSource, "charset" | "transcoded"> & { readonly content: string | Uint8Array };
 
-export type Reply<A> = { readonly output: A } | { readonly error: Error };
+export type Reply<A> = { readonly output: A; readonly heapBytes: number } | { readonly error: Error };
 
 const IDLE_MILLIS = 1000;
+/** A worker whose heap has grown past this is ended before its answer is used, which frees the heap at once. */
+const LARGE_HEAP = 32 * 2 ** 20;
 
 const sent = ({ file, open, charset, transcoded = false }: MessageSource): SentSource => {
   if (file !== undefined) return { content: file, charset, transcoded };
@@ -27,15 +29,16 @@ const queue = makeQueue();
 let running: Worker | undefined;
 let timer: NodeJS.Timeout | undefined;
 
-const stop = (): void => {
-  void running?.terminate();
+const stop = async (): Promise<void> => {
+  const worker = running;
   running = undefined;
+  await worker?.terminate();
 };
 
 const ask = <A>(worker: Worker, request: object): Promise<Reply<A>> =>
   new Promise((resolve, reject) => {
     const fail = (reason: string, cause?: unknown): void => {
-      if (running === worker) stop();
+      if (running === worker) void stop();
       reject(new Error(reason, { cause }));
     };
     timer = setTimeout(() => fail(TOO_SLOW), Limits.parseSeconds * 1000);
@@ -55,9 +58,10 @@ export const inWorker = <Name extends TaskName>(name: Name, input: Input<Name>):
       };
       const reply = await ask<Output<Name>>((running ??= startParser("Tasks")), request);
       if ("error" in reply) throw reply.error;
+      if (reply.heapBytes > LARGE_HEAP) await stop();
       return reply.output;
     } finally {
       clearTimeout(timer);
-      timer = setTimeout(stop, IDLE_MILLIS);
+      timer = setTimeout(() => void stop(), IDLE_MILLIS);
     }
   });

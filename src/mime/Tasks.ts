@@ -4,14 +4,20 @@ import type { Budget } from "./Budget.ts";
 import { type DraftContext, readDraftBody } from "./compose/DraftBody.ts";
 import { type PlainDraftInput, plainDraftOf } from "./compose/PlainDraft.ts";
 import { quotableOf } from "./compose/Quotable.ts";
+import { headersIn } from "./Headers.ts";
 import { readHeaders, readMessage, readPart, readTextStart, writePart } from "./MessageParser.ts";
 import type { MessageSource } from "./MessageSource.ts";
+import { mapTexts, pack } from "./PackedText.ts";
 import { newTextOf } from "./Quotes.ts";
 
 type From<More = unknown> = { readonly source: MessageSource } & More;
 
 const table = {
-  message: ({ source }: From, budget: Budget) => readMessage(source, budget),
+  message: async ({ source }: From, budget: Budget) => {
+    const { text, html, passages, ...rest } = await readMessage(source, budget);
+    return { ...rest, body: await mapTexts({ text, html, ...(passages && { passages }) }, pack) };
+  },
+  headerBlock: async ({ block }: { readonly block: string }, budget: Budget) => headersIn(block, budget),
   headers: ({ source }: From, budget: Budget) => readHeaders(source, budget),
   textStart: ({ source, maxChars }: From<{ readonly maxChars: number }>, budget: Budget) =>
     readTextStart(source, maxChars, budget),

@@ -1,4 +1,5 @@
 /** Runs the tasks of `mime/Tasks.ts` that are too much for the server's thread. It is here as it opens Mail's files. */
+import { getHeapStatistics } from "node:v8";
 import { parentPort } from "node:worker_threads";
 import { Budget } from "../mime/Budget.ts";
 import { fromBytes, type MessageSource } from "../mime/MessageSource.ts";
@@ -19,7 +20,8 @@ const opened = ({ content, ...options }: SentSource): MessageSource => ({
 
 const run = async <Name extends TaskName>({ name, input, source }: Request<Name>): Promise<Reply<unknown>> => {
   try {
-    return { output: await tasks[name]({ ...input, source: source && opened(source) }, new Budget()) };
+    const output = await tasks[name]({ ...input, source: source && opened(source) }, new Budget());
+    return { output, heapBytes: getHeapStatistics().total_heap_size };
   } catch (error) {
     return { error: error instanceof Error ? error : new Error(String(error)) };
   }

@@ -2,7 +2,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { Worker } from "node:worker_threads";
 import { expect, it, onTestFinished, vi } from "vitest";
-import { readMessage, readNewText, readPart, readText } from "../../src/mime/Message.ts";
+import { readHeaderBlock, readMessage, readNewText, readPart, readText } from "../../src/mime/Message.ts";
 import * as InPlace from "../../src/mime/MessageParser.ts";
 import { fromBytes } from "../../src/mime/MessageSource.ts";
 import { emlxSource } from "../../src/store/Emlx.ts";
@@ -67,4 +67,19 @@ it("gives in a worker what it gives in place, and forgets a file that has change
   const earlier = Array.from({ length: 3000 }, (_, n) => `Line ${n} of the plan`).join("\n");
   expect(await readNewText([earlier, `Yes\n\n${earlier}`])).toEqual([earlier, "Yes"]);
   expect(hops()).toBe(5);
+});
+
+it("brings a long text out of the worker unchanged", async () => {
+  const long = `${"a".repeat(2 ** 16 - 2)}𠮷发票 `.repeat(33).trim();
+  const { text, passages } = await readMessage(
+    fromBytes(multipart("mixed", [part("text/plain", long), part("text/plain", "Bye")])),
+  );
+  expect([text === `${long}\n\nBye`, passages?.[0]?.text === long]).toEqual([true, true]);
+});
+
+it("reads all of the headers that come without their message", async () => {
+  const people = Array.from({ length: 4000 }, (_, n) => `person${n}@example.com`);
+  const block = `X-Trace: ${"x".repeat(300_000)}\rTo: ${people.join(",\r ")}\rReply-To: kim@example.com\r`;
+  const { to, replyTo } = await readHeaderBlock(block);
+  expect([...to, ...replyTo].map(({ address }) => address)).toEqual([...people, "kim@example.com"]);
 });

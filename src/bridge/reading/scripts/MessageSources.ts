@@ -8,11 +8,11 @@ import { targetOf } from "../../../automation/scripts/lib/Resolve.ts";
 import type { TextsInput } from "../../../automation/scripts/readTexts.ts";
 import type { Message } from "../../../domain/Mail.ts";
 import type { Filter } from "../../../domain/Search.ts";
-import { parseHeaders } from "../../../mime/Headers.ts";
 import { fromBytes, type MessageSource } from "../../../mime/MessageSource.ts";
 import { termsSoughtIn } from "../../../search/Match.ts";
 import { passageFinder } from "../../../search/Preview.ts";
 import { passageInSource } from "../../../search/SourcePreview.ts";
+import { headersOfBlock } from "../HeaderBlocks.ts";
 import type { Budget, Scripts } from "./TimeBudget.ts";
 
 /**
@@ -45,7 +45,7 @@ export const headers = Effect.fn("ScriptReader.headers")(function* (
   messages: ReadonlyArray<Message>,
 ) {
   const blocks = yield* texts(scripts, "allHeaders", messages, budget.allowance());
-  return blocks.map((block) => (block === undefined ? undefined : parseHeaders(block)));
+  return yield* Effect.forEach(blocks, headersOfBlock);
 });
 
 export const source = Effect.fn("ScriptReader.source")(function* ({ runner }: Scripts, message: Message) {

@@ -3,9 +3,9 @@ import * as Effect from "effect/Effect";
 import type { FetchQueryObject } from "imapflow";
 import { MailUnavailable, MessageNotFound } from "../../../domain/Errors.ts";
 import type { Message, MessageRef } from "../../../domain/Mail.ts";
-import { parseHeaders } from "../../../mime/Headers.ts";
 import { fromBytes, type MessageSource } from "../../../mime/MessageSource.ts";
 import type { Supplier } from "../../reading/Contents.ts";
+import { headersOfBlock } from "../../reading/HeaderBlocks.ts";
 import { againIfCut } from "./sending/ServerMailbox.ts";
 import type { ServerContext } from "./ServerContext.ts";
 import { fetchCopies } from "./FetchCopies.ts";
@@ -46,8 +46,8 @@ export const makeServerReader = ({ servers, wanted }: ServerContext) => {
 
   /** Undefined for each message that the server does not have. */
   const headers = (messages: ReadonlyArray<Message>) =>
-    Effect.map(fetch(messages, { headers: true }), (copies) =>
-      copies.map((copy) => copy?.headers && parseHeaders(copy.headers.toString())),
+    Effect.flatMap(fetch(messages, { headers: true }), (copies) =>
+      Effect.forEach(copies, (copy) => headersOfBlock(copy?.headers?.toString())),
     );
 
   return { supplier, headers };

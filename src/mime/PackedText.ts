@@ -1,0 +1,62 @@
+/**
+ * Long text on its way out of a worker thread. Sent as it is, it would be in memory three times: in each thread and
+ * between them. So it travels deflated, and is unpacked once the worker has ended.
+ */
+import { setImmediate } from "node:timers/promises";
+import { constants, deflateRawSync, inflateRawSync } from "node:zlib";
+import { TextBuilder } from "./TextBuilder.ts";
+
+export type PackedText = string | ReadonlyArray<Uint8Array>;
+
+const LONG = 2 ** 21;
+const PIECE_BYTES = 2 ** 16;
+/** zlib's last chunk of each call is freed only by a full collection, so chunks are small. */
+const OPTIONS = { level: constants.Z_BEST_SPEED, chunkSize: 2048 };
+
+export const pack = (text: string): PackedText => {
+  if (text.length < LONG) return text;
+  const pieces: Array<Uint8Array> = [];
+  const bytes = new Uint8Array(PIECE_BYTES);
+  const encoder = new TextEncoder();
+  for (let offset = 0; offset < text.length;) {
+    const { read, written } = encoder.encodeInto(text.slice(offset, offset + PIECE_BYTES + 1), bytes);
+    // Copied, since zlib's result may be a view of a larger buffer, all of which would be sent.
+    pieces.push(new Uint8Array(deflateRawSync(bytes.subarray(0, written), OPTIONS)));
+    offset += read;
+  }
+  return pieces;
+};
+
+/** Lets the event loop turn between pieces. */
+export const unpack = async (packed: PackedText): Promise<string> => {
+  if (typeof packed === "string") return packed;
+  const text = new TextBuilder();
+  for (const piece of packed) {
+    text.add(inflateRawSync(piece, OPTIONS).toString());
+    await setImmediate();
+  }
+  return text.take();
+};
+
+/** The characters or bytes that it takes as it is. */
+export const packedSize = (packed: PackedText): number =>
+  typeof packed === "string" ? packed.length : packed.reduce((sum, { length }) => sum + length, 0);
+
+interface Texts<Text> {
+  readonly text: Text;
+  readonly html: Text | undefined;
+}
+
+type Body<Text> = Texts<Text> & { readonly passages?: ReadonlyArray<Texts<Text>> };
+
+/** Packs or unpacks each text of a body, one at a time. The HTML is the longest, and goes while least memory is taken. */
+export const mapTexts = async <From, To>(
+  { text, html, passages }: Body<From>,
+  map: (text: From) => To | Promise<To>,
+): Promise<Body<To>> => {
+  const texts = { html: html === undefined ? undefined : await map(html), text: await map(text) };
+  if (passages === undefined) return texts;
+  const mapped: Array<Texts<To>> = [];
+  for (const passage of passages) mapped.push(await mapTexts(passage, map));
+  return { ...texts, passages: mapped };
+};
