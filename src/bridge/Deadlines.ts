@@ -59,6 +59,7 @@ type EveryMember = { readonly [Name in keyof Required<MailBridgeShape>]: MailBri
 export const boundedBridge = (bridge: MailBridgeShape, timeoutSeconds: number): MailBridgeShape => {
   const limited = within(TIMEOUTS_IN_A_STEP * timeoutSeconds, "mail");
   const busy = new MailUnavailable({ message: `Mail was busy for ${LOCK_SECONDS} seconds, so nothing was started.` });
+  const stageMessage = bridge.stageMessage?.bind(bridge);
   const bounded: EveryMember = {
     directory: limited(Effect.suspend(() => bridge.directory)),
     directoryFromMail: limited(Effect.suspend(() => bridge.directoryFromMail)),
@@ -72,6 +73,7 @@ export const boundedBridge = (bridge: MailBridgeShape, timeoutSeconds: number): 
     headers: (...args) => limited(bridge.headers(...args)),
     read: (...args) => limited(bridge.read(...args)),
     stageAttachment: (...args) => limited(bridge.stageAttachment(...args)),
+    stageMessage: stageMessage && ((message) => limited(stageMessage(message))),
     previews: (messages, ...rest) =>
       Effect.catch(limited(bridge.previews(messages, ...rest)), ({ message }) =>
         Effect.as(

@@ -58,6 +58,10 @@ export interface MailReading {
     message: Message,
     attachment: AttachmentInfo,
   ) => Effect.Effect<string, AccessError | MessageNotFound, Scope.Scope>;
+  /** The same for the whole message, as an `.eml` file. It fails rather than leave a part out. */
+  readonly stageMessage?:
+    | ((message: Message) => Effect.Effect<string, AccessError | MessageNotFound, Scope.Scope>)
+    | undefined;
   /** The signature that Mail has selected for the account. */
   readonly signature?: ((account: Account) => Effect.Effect<SelectedSignature>) | undefined;
 }

@@ -12,11 +12,22 @@ interface WithCandidates extends Cause {
 
 export class InvalidInput extends Data.TaggedError("InvalidInput")<Cause> {}
 
-export class AttachmentRefused extends Data.TaggedError("AttachmentRefused")<Cause & { readonly path: string }> {}
+export class AttachmentRefused extends Data.TaggedError("AttachmentRefused")<
+  Cause & {
+    readonly path: string;
+    /** Given when the fault is not the file's: no attachment folder is set, or it cannot be opened. */
+    readonly reason?: "no_folder";
+  }
+> {}
 
 export class InvalidMessageId extends Data.TaggedError("InvalidMessageId")<Cause> {}
 
-export class MessageNotFound extends Data.TaggedError("MessageNotFound")<Cause> {}
+export class MessageNotFound extends Data.TaggedError("MessageNotFound")<
+  Cause & {
+    /** Given for a `draft_id`, whose draft may have been sent. */
+    readonly reason?: "draft_gone";
+  }
+> {}
 
 export class SafetyPolicyBlock extends Data.TaggedError("SafetyPolicyBlock")<
   Cause & {
@@ -52,8 +63,13 @@ export class PermissionDenied extends Data.TaggedError("PermissionDenied")<
 
 export class MailUnavailable extends Data.TaggedError("MailUnavailable")<
   Cause & {
-    /** Given when a connected account's server is at fault, or the file that lists those accounts, and not Mail. */
-    readonly reason?: "server_unreachable" | "server_refused" | "server_unsupported" | "servers_file";
+    /** Given when waiting for Mail would not help: a server, the file that lists them, or what Mail holds is at fault. */
+    readonly reason?:
+      | "server_unreachable"
+      | "server_refused"
+      | "server_unsupported"
+      | "servers_file"
+      | "not_downloaded";
     readonly cause?: unknown;
   }
 > {}

@@ -9,6 +9,7 @@ import {
   TargetAmbiguous,
   TargetNotFound,
 } from "./Errors.ts";
+import { nearestFirst } from "./Likeness.ts";
 import type { Account, Directory, Mailbox, Role } from "./Mail.ts";
 import { nameKey } from "./NameKey.ts";
 
@@ -29,7 +30,7 @@ export const resolveAccount = (
   accounts: ReadonlyArray<Account>,
   name: string,
 ): Effect.Effect<Account, AccountNotFound | AccountAmbiguous> => {
-  const matches = accounts.filter((account) => answersTo(account, name));
+  const matches = accounts.filter((account) => answersTo(account, name) || describeAccount(account) === name.trim());
   const [only] = matches;
   if (only === undefined) {
     return Effect.fail(
@@ -69,13 +70,37 @@ const matchesIn = (mailboxes: ReadonlyArray<Mailbox>, name: string): ReadonlyArr
   return exact.length === 1 ? exact : matches;
 };
 
+const COLON = /[:：]/g;
+
+/** Reads a name as errors offer it, `Work: Taxes/2025`: each account that it could start with, and what follows. */
+const qualifiedIn = (accounts: ReadonlyArray<Account>, name: string) =>
+  Array.from(name.slice(0, 200).matchAll(COLON)).flatMap(({ index }) =>
+    accounts
+      .filter((account) => answersTo(account, name.slice(0, index)))
+      .map((account) => ({ account, path: name.slice(index + 1).trim() })),
+  );
+
+const MOST_CANDIDATES = 100;
+
+const notFound = (mailboxes: ReadonlyArray<Mailbox>, name: string) => {
+  const [all, message] = [mailboxes.map(describeMailbox), `No mailbox is called "${name}".`];
+  if (all.length <= MOST_CANDIDATES) return new MailboxNotFound({ message, candidates: all });
+  return new MailboxNotFound({
+    message: `${message} The candidates are the ${MOST_CANDIDATES} nearest of ${all.length}; mail_list_mailboxes has all.`,
+    candidates: nearestFirst(all, name).slice(0, MOST_CANDIDATES),
+  });
+};
+
 /** The named mailbox in each of the accounts that has it. */
 export const resolveMailboxes = (
   directory: Directory,
   accounts: ReadonlyArray<Account>,
   name: string,
 ): Effect.Effect<readonly [Mailbox, ...Array<Mailbox>], MailboxNotFound | MailboxAmbiguous> => {
-  const perAccount = accounts.map((account) => matchesIn(mailboxesOf(directory, account), name));
+  const plain = accounts.map((account) => matchesIn(mailboxesOf(directory, account), name));
+  const perAccount = plain.some((matches) => matches.length > 0)
+    ? plain
+    : qualifiedIn(accounts, name).map(({ account, path }) => matchesIn(mailboxesOf(directory, account), path));
   const unclear = perAccount.filter((matches) => matches.length > 1).flat();
   if (unclear.length > 0) {
     return Effect.fail(
@@ -89,10 +114,10 @@ export const resolveMailboxes = (
   return first !== undefined
     ? Effect.succeed([first, ...rest])
     : Effect.fail(
-        new MailboxNotFound({
-          message: `No mailbox is called "${name}".`,
-          candidates: accounts.flatMap((account) => mailboxesOf(directory, account)).map(describeMailbox),
-        }),
+        notFound(
+          accounts.flatMap((account) => mailboxesOf(directory, account)),
+          name,
+        ),
       );
 };
 
@@ -103,6 +128,20 @@ export const resolveTargetAccount = (directory: Directory, name: string): Effect
     const Failure = _tag === "AccountNotFound" ? TargetNotFound : TargetAmbiguous;
     return new Failure({ target: "account", message, candidates });
   });
+
+/** The account and path that a target means: `home` and the name itself, unless the name starts with an account. */
+export const placeOfTarget = Effect.fnUntraced(function* (directory: Directory, home: Account, name: string) {
+  const isOwn = matchesIn(mailboxesOf(directory, home), name).length > 0;
+  const named = isOwn ? [] : qualifiedIn(directory.accounts, name);
+  const atHome = named.find(({ account }) => account.id === home.id);
+  if (atHome !== undefined || named.length <= 1) return atHome ?? named[0] ?? { account: home, path: name };
+  const message = `"${name}" could be in ${named.length} accounts.`;
+  return yield* new TargetAmbiguous({
+    target: "account",
+    message,
+    candidates: named.map(({ account }) => describeAccount(account)),
+  });
+});
 
 /** The one mailbox of an account into which mail is to go. */
 export const resolveTarget = (

@@ -4,7 +4,9 @@ import type * as Result from "effect/Result";
 import { describeCause } from "../domain/Errors.ts";
 import { catalog, type MailServices } from "../tools/Catalog.ts";
 import { findTool } from "../tools/support/Discovery.ts";
+import { roomFor, USUAL_ROOM } from "../tools/support/Room.ts";
 import { visibleOutput } from "../tools/support/VisibleOutput.ts";
+import { errorWithin, resultWithin } from "./CutToFit.ts";
 import { defectResult, type ErrorResult, errorResult } from "./ErrorResult.ts";
 
 // A defect's own text may quote mail, so only the frames are logged.
@@ -19,6 +21,7 @@ export const answer = (
     Effect.mapError((unknown) => errorResult(unknown)),
     Effect.flatMap((tool) =>
       tool.call(args).pipe(
+        Effect.zipWith(roomFor(tool.inputSchema(), args), resultWithin),
         Effect.mapError((error) => errorResult(error, tool.failureCode)),
         Effect.catchDefect((defect) =>
           Effect.andThen(
@@ -30,5 +33,6 @@ export const answer = (
         Effect.tap(() => Effect.logDebug(`${tool.name} succeeded`)),
       ),
     ),
+    Effect.mapError((error) => errorWithin(error, USUAL_ROOM)),
     Effect.result,
   );

@@ -19,18 +19,36 @@ export type ErrorResult = typeof ErrorResult.Type;
 type Explanation = readonly [code: string, suggestion: string, details?: ErrorResult["details"]];
 
 const PROFILE_SETTING = "APPLE_MAIL_MCP_SAFETY_PROFILE";
+const ROOT_SETTING = "APPLE_MAIL_MCP_ALLOWED_ATTACHMENT_ROOT";
 const SEARCH_AGAIN = "Search again and pass the new message_id unchanged. Do not edit an id.";
 const PICK_ACCOUNT = "Use the address or id of one account in details.candidates.";
-const PICK_MAILBOX = "Use the full path of one mailbox in details.candidates, with its account.";
+const PICK_MAILBOX = "Pass one of details.candidates, just as it is written there.";
+const MAKE_MAILBOX =
+  "To make the mailbox, call mail_organize with action: move, target_mailbox and create_target: true.";
 
-const SERVER_STEPS = {
+const howToSet = (setting: string, value: string, labelInDesktop: string) =>
+  `The user can allow this by setting ${setting} to ${value} in the "env" of this server's MCP configuration (in Claude Desktop: Settings > Extensions > Configure > ${labelInDesktop}) and restarting the client.`;
+
+/** A list is empty when what was named has gone, or every account is hidden. */
+const picking = (code: string, step: string, candidates: ReadonlyArray<string>): Explanation => [
+  code,
+  candidates.length > 0 ? step : "Call mail_list_mailboxes to see which accounts and mailboxes there are.",
+  { candidates },
+];
+
+const STEPS_BY_REASON = {
   server_login:
-    "Only the user can mend this, as the message says. Never ask for the password, and do not try again until then.",
+    "Give the user the step in the message, to take in a terminal; never ask for the password. Then call mail_recheck_permissions.",
   server_unreachable: "Try again once the network is back; mail_recheck_permissions tries the account's servers.",
   server_refused: "Tell the user what the server said. If it is only busy, try again later.",
   server_unsupported:
     'Ask the user to do this in Mail, or to run "apple-mail-mcp disconnect" so that the account goes through Mail.',
   servers_file: "Ask the user to mend the servers file. Until then it is not known which accounts may go through Mail.",
+  not_downloaded:
+    "Ask the user to open the message in Mail while online, so that Mail downloads it. Then search for it and try again.",
+  draft_gone:
+    "Call mail_history and search in:sent to learn whether it was sent, before writing it again. A search of in:drafts lists the drafts that are there.",
+  no_folder: howToSet(ROOT_SETTING, "an existing folder", "Mail attachment folder"),
 };
 
 const explain = (error: MailError, nativeCode: string): Explanation => {
@@ -38,49 +56,58 @@ const explain = (error: MailError, nativeCode: string): Explanation => {
     case "InvalidInput":
       return ["INVALID_INPUT", "Correct the arguments and call again. get_tool_info shows the schema and examples."];
     case "AttachmentRefused":
+      if (error.reason !== undefined)
+        return [
+          "INVALID_INPUT",
+          STEPS_BY_REASON[error.reason],
+          { path: error.path, reason: error.reason, setting: ROOT_SETTING },
+        ];
       return [
         "INVALID_INPUT",
-        "Use a regular file inside the folder that APPLE_MAIL_MCP_ALLOWED_ATTACHMENT_ROOT names. Only the user can set it.",
+        `Give a plain path inside the folder that ${ROOT_SETTING} names, such as invoices/march.pdf. To attach a file from elsewhere, ask the user to copy it there.`,
         { path: error.path },
       ];
     case "InvalidMessageId":
       return ["INVALID_MESSAGE_ID", SEARCH_AGAIN];
     case "MessageNotFound":
+      if (error.reason !== undefined)
+        return ["MESSAGE_NOT_FOUND", STEPS_BY_REASON[error.reason], { reason: error.reason }];
       return ["MESSAGE_NOT_FOUND", SEARCH_AGAIN];
     case "SafetyPolicyBlock":
       return error.requiredProfile === undefined
         ? ["SAFETY_POLICY_BLOCK", "Nothing was changed. Ask the user how to go on."]
         : [
             "SAFETY_POLICY_BLOCK",
-            `Nothing was changed. The user can allow this by setting ${PROFILE_SETTING} to ${error.requiredProfile} in the "env" of this server's MCP configuration (in Claude Desktop: Settings > Extensions > Configure > Mail safety mode) and restarting the client.`,
+            `Nothing was changed. ${howToSet(PROFILE_SETTING, error.requiredProfile, "Mail safety mode")}`,
             { setting: PROFILE_SETTING, required_profile: error.requiredProfile },
           ];
     case "AccountNotFound":
-      return ["ACCOUNT_NOT_FOUND", PICK_ACCOUNT, { candidates: error.candidates }];
+      return picking("ACCOUNT_NOT_FOUND", PICK_ACCOUNT, error.candidates);
     case "AccountAmbiguous":
       return ["ACCOUNT_AMBIGUOUS", PICK_ACCOUNT, { candidates: error.candidates }];
     case "MailboxNotFound":
-      return ["MAILBOX_NOT_FOUND", PICK_MAILBOX, { candidates: error.candidates }];
+      return picking("MAILBOX_NOT_FOUND", PICK_MAILBOX, error.candidates);
     case "MailboxAmbiguous":
       return ["MAILBOX_AMBIGUOUS", PICK_MAILBOX, { candidates: error.candidates }];
     case "TargetNotFound":
       return error.target === "account"
-        ? ["TARGET_ACCOUNT_NOT_FOUND", PICK_ACCOUNT, { candidates: error.candidates }]
-        : ["TARGET_MAILBOX_NOT_FOUND", PICK_MAILBOX, { candidates: error.candidates }];
+        ? picking("TARGET_ACCOUNT_NOT_FOUND", PICK_ACCOUNT, error.candidates)
+        : picking("TARGET_MAILBOX_NOT_FOUND", `${PICK_MAILBOX} ${MAKE_MAILBOX}`, error.candidates);
     case "TargetAmbiguous":
       return error.target === "account"
         ? ["TARGET_ACCOUNT_AMBIGUOUS", PICK_ACCOUNT, { candidates: error.candidates }]
         : ["TARGET_MAILBOX_AMBIGUOUS", PICK_MAILBOX, { candidates: error.candidates }];
     case "PermissionDenied":
       if (error.reason !== undefined)
-        return ["PERMISSION_DENIED", SERVER_STEPS[error.reason], { reason: error.reason }];
+        return ["PERMISSION_DENIED", STEPS_BY_REASON[error.reason], { reason: error.reason }];
       return [
         "PERMISSION_DENIED",
         `${permissionSteps()[error.permission]} Then call mail_recheck_permissions.`,
         { permission: error.permission },
       ];
     case "MailUnavailable":
-      if (error.reason !== undefined) return ["MAIL_UNAVAILABLE", SERVER_STEPS[error.reason], { reason: error.reason }];
+      if (error.reason !== undefined)
+        return ["MAIL_UNAVAILABLE", STEPS_BY_REASON[error.reason], { reason: error.reason }];
       return ["MAIL_UNAVAILABLE", "Call mail_health to see what is in reach. If Mail is busy, wait and try again."];
     case "ScriptTimeout":
       return [
@@ -101,7 +128,7 @@ const explain = (error: MailError, nativeCode: string): Explanation => {
     case "ComposeMismatch":
       return [
         "COMPOSE_MISMATCH",
-        "Nothing was sent. Tell the user what differed; a draft of the attempt may be left in Mail.",
+        "Nothing was sent. Tell the user what differed, and search in:drafts for what is left, to read it or let the user finish it in Mail.",
         { field: error.field },
       ];
     case "DuplicateSend":
@@ -113,13 +140,13 @@ const explain = (error: MailError, nativeCode: string): Explanation => {
     case "ChangeNotConfirmed":
       return [
         "CHANGE_NOT_CONFIRMED",
-        "Tell the user where the message is now. If Mail could not take a Gmail label off, trying again will not help: the user must finish in Mail or Gmail, or run apple-mail-mcp connect.",
+        `Search for the message, since its id may have changed, and tell the user where it is. If a Gmail label stayed on, trying again will not help: the user can finish in Mail or Gmail, or run "apple-mail-mcp connect <account>" in a terminal and restart the client.`,
         { now_in: error.nowIn, label_added: error.labelAdded, operation_id: error.operationId },
       ];
     case "PartialFailure":
       return [
         "PARTIAL_FAILURE",
-        "Tell the user what was done. mail_undo with details.operation_id takes that part back.",
+        "Tell the user what was done. Once the cause is mended, pass the ids that are left to mail_organize, or repeat its plan_id. mail_undo with details.operation_id takes back what was done.",
         {
           operation_id: error.operationId,
           done: error.done,

@@ -11,24 +11,32 @@ import { recordAnswered } from "../operations/sending/Answered.ts";
 import { catalog, type MailServices } from "../tools/Catalog.ts";
 import { splitPicture } from "../tools/support/Picture.ts";
 import { prompts, renderPrompt } from "../tools/support/Prompts.ts";
+import { ClientRoom } from "../tools/support/Room.ts";
+import type { ToolInfo } from "../tools/support/Tool.ts";
 import { answer } from "./Answer.ts";
 import { askThrough } from "./AskUser.ts";
 import type { ErrorResult } from "./ErrorResult.ts";
+import { type ClientHabits, habitsOf } from "./KnownClients.ts";
 import { readResource, RESOURCE_TEMPLATES, RESOURCES } from "./Resources.ts";
 import type { MailServer } from "./Server.ts";
 
-const toolResult = Result.match({
-  onSuccess: (result: object): Mcp.CallToolResult => {
-    const { fields, picture } = splitPicture(result);
-    const text = { type: "text", text: JSON.stringify(fields) } as const;
-    return { structuredContent: fields, content: picture ? [text, { type: "image", ...picture }] : [text] };
-  },
-  // No structuredContent: clients would validate it against the schema of a success.
-  onFailure: (error: ErrorResult): Mcp.CallToolResult => ({
-    isError: true,
-    content: [{ type: "text", text: JSON.stringify(error) }],
-  }),
-});
+const toolResult = ({ dropsContent }: ClientHabits) =>
+  Result.match({
+    onSuccess: (result: object): Mcp.CallToolResult => {
+      const { fields, picture } = splitPicture(result);
+      const text = { type: "text", text: JSON.stringify(fields) } as const;
+      if (picture === undefined) return { structuredContent: fields, content: [text] };
+      return { ...(!dropsContent && { structuredContent: fields }), content: [text, { type: "image", ...picture }] };
+    },
+    // No structuredContent: clients would validate it against the schema of a success.
+    onFailure: (error: ErrorResult): Mcp.CallToolResult => ({
+      isError: true,
+      content: [{ type: "text", text: JSON.stringify(error) }],
+    }),
+  });
+
+/** Saving a file changes no mail, so a tool that can do no more than that still counts as reading here. */
+const leavesMailAlone = (tool: ToolInfo) => tool.impact === "reads" || "save" in tool.inputSchema().properties;
 
 /** A client that has gone cannot be told anything, and that must not fail the work. */
 const notify = (send: () => Promise<void>) =>
@@ -67,20 +75,22 @@ export const handleRequests = Effect.fnUntraced(function* (
       params.name === "mail_recheck_permissions"
         ? notify(() => sendNotification({ method: "notifications/resources/list_changed" }))
         : Effect.void;
-    const impact = catalog.find((tool) => tool.name === params.name)?.impact;
+    const tool = catalog.find(({ name }) => name === params.name);
+    const habits = habitsOf(server.getClientVersion()?.name);
     const remember = (result: Result.Result<object, ErrorResult>) =>
       Effect.sync(() => {
-        const sent = impact === "sends" && Result.isSuccess(result) ? result.success : {};
+        const sent = tool?.impact === "sends" && Result.isSuccess(result) ? result.success : {};
         if ("operation_id" in sent) answeredSends.set(requestId, String(sent.operation_id));
         else answeredSends.delete(requestId);
       });
-    return (impact === "reads" ? read : change)(
+    return (tool !== undefined && leavesMailAlone(tool) ? read : change)(
       answer(params.name, params.arguments).pipe(
         Effect.provideService(Progress, report),
         Effect.provideService(Confirmation, askThrough(server, extra)),
+        Effect.provideService(ClientRoom, habits.room),
         Effect.tap(announce),
         Effect.tap(remember),
-        Effect.map(toolResult),
+        Effect.map(toolResult(habits)),
       ),
       { signal },
     );

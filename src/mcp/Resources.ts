@@ -32,7 +32,7 @@ export const readResource = (uri: string): Effect.Effect<ReadResourceResult, Mcp
   }
   const answered =
     uri === MAILBOXES
-      ? answer("mail_list_mailboxes", {})
+      ? answer("mail_list_mailboxes", { limit: Number.MAX_SAFE_INTEGER })
       : answer("mail_get_message", { message_id: unescape(uri.slice(MESSAGE.length)) });
   return Effect.mapBoth(Effect.flatMap(answered, Effect.fromResult), {
     onSuccess: (result) => ({ contents: [{ uri, mimeType, text: JSON.stringify(result) }] }),

@@ -31,6 +31,7 @@ const headers = offloaded("headers");
 const headerBlock = offloaded("headerBlock");
 const part = offloaded("part");
 const written = offloaded("writePart");
+const whole = offloaded("writeWhole");
 const newText = offloaded("newText");
 
 export const readMessage = async (source: MessageSource): Promise<MessageContent & BodyState> => {
@@ -53,6 +54,8 @@ export const readPart = async (source: MessageSource, number: string) => {
 };
 
 export const writePart = (source: MessageSource, number: string, path: string) => written({ source, number, path });
+
+export const writeWhole = (source: MessageSource, path: string) => whole({ source, path });
 
 /** For the bodies of a thread, oldest first: what each one adds. */
 export const readNewText = (bodies: ReadonlyArray<string>) => newText({ bodies });

@@ -3,6 +3,8 @@
 /** Random access to bytes. It is synchronous because a cached read costs less than a turn of the event loop. */
 export interface Bytes {
   readonly size: number;
+  /** For a slice: where it starts in the outermost bytes. */
+  readonly offset?: number;
   /** The result may be overwritten by the next read: copy what must last. */
   readonly read: (start: number, end: number) => Buffer;
   readonly close: () => void;
@@ -49,6 +51,7 @@ export const fromBytes = (bytes: Uint8Array): MessageSource => ({
 /** A range of `bytes`, which stays its owner's to close. */
 export const slice = (bytes: Bytes, from: number, to: number): Bytes => ({
   size: to - from,
+  offset: (bytes.offset ?? 0) + from,
   read: (start, end) => bytes.read(from + start, Math.min(from + end, to)),
   close: () => {},
 });

@@ -12,6 +12,7 @@ import { TextBuilder } from "./TextBuilder.ts";
 export interface Payload {
   /** The name of Mail's file, for a detached part. */
   readonly name: string | undefined;
+  readonly isDetached?: boolean;
   readonly encoding: string;
   /** Overrides the character set that the part declares. */
   readonly charset?: string;
@@ -31,7 +32,7 @@ const NOT_BASE64 = /[^A-Za-z0-9+/=]+/g;
 const detachedLength = (part: Part): number =>
   Number.parseInt(fieldValue(part.fields, "x-apple-content-length") ?? "", 10) || 0;
 
-const isBlank = (body: Bytes): boolean => body.size <= 8 && body.read(0, 8).toString("latin1").trim() === "";
+export const isBlank = (body: Bytes): boolean => body.size <= 8 && body.read(0, 8).toString("latin1").trim() === "";
 
 /** Undefined when the content is not on disk. */
 export const payloadOf = (part: Part, source: MessageSource): Payload | undefined => {
@@ -40,7 +41,13 @@ export const payloadOf = (part: Part, source: MessageSource): Payload | undefine
     const marked = detachedLength(part) > 0;
     const file = marked || source.partial ? source.detached(part.number) : undefined;
     if (file) {
-      return { name: file.name, encoding: file.encoded ? encoding : "binary", storedSize: file.size, open: file.open };
+      return {
+        name: file.name,
+        isDetached: true,
+        encoding: file.encoded ? encoding : "binary",
+        storedSize: file.size,
+        open: file.open,
+      };
     }
     // Mail detaches the body of a single-part message without marking it.
     if (marked || (source.partial && part.depth === 1)) return undefined;
@@ -49,7 +56,8 @@ export const payloadOf = (part: Part, source: MessageSource): Payload | undefine
   return source.transcoded && !isEncoded(inline) ? { ...inline, charset: "utf-8" } : inline;
 };
 
-const isEncoded = ({ encoding }: Payload): boolean => encoding === "base64" || encoding === "quoted-printable";
+export const isEncoded = ({ encoding }: Pick<Payload, "encoding">): boolean =>
+  encoding === "base64" || encoding === "quoted-printable";
 
 export const isKnownEncoding = (encoding: string): boolean =>
   /^(?:[78]-?bits?|binary|base64|quoted-printable)$/.test(encoding);

@@ -1,18 +1,28 @@
-/** A picture is handed over as it is, and needs no parser. */
+/** A picture that clients take is handed over as it is, and needs no parser. */
 import { type DocumentFile, type DocumentText, formatOf, pictureType, unreadable } from "./documents/Formats.ts";
 
-export type DocumentContent = DocumentText | { readonly _tag: "Picture"; readonly mimeType: string };
+export interface PictureContent {
+  readonly _tag: "Picture";
+  readonly mimeType: string;
+  /** A smaller copy, to be shown in place of the file. */
+  readonly scaled?: { readonly bytes: Uint8Array; readonly warning: string };
+}
 
-/** In base64 this stays under the 5 MB that models accept for one picture. */
-const PICTURE_MB = 3.5;
+export type DocumentContent = DocumentText | PictureContent;
 
-/** Undefined for a file that is no picture and does not claim to be one. */
+/** In base64, and with the rest of its answer, this stays under the 1 MB that Claude Desktop takes. */
+export const PICTURE_BYTES = 700_000;
+
+export const needsScaling = ({ bytes }: DocumentFile): boolean =>
+  bytes.length > PICTURE_BYTES && pictureType(bytes) !== undefined;
+
+const isHeic = (bytes: Uint8Array) => /^ftyp(?:hei[cx]|mif1)$/.test(String.fromCharCode(...bytes.subarray(4, 12)));
+
+/** Undefined for a file that is no picture and does not claim to be one, and for a picture that needs scaling. */
 export const pictureContent = (file: DocumentFile): DocumentContent | undefined => {
   const mimeType = pictureType(file.bytes);
-  if (mimeType !== undefined) {
-    if (file.bytes.length <= PICTURE_MB * 2 ** 20) return { _tag: "Picture", mimeType };
-    return unreadable(`The picture is larger than the limit of ${PICTURE_MB} MB.`);
-  }
+  if (mimeType !== undefined) return needsScaling(file) ? undefined : { _tag: "Picture", mimeType };
+  if (isHeic(file.bytes)) return unreadable("A HEIC picture cannot be shown. The user can open it in Mail or Preview.");
   return /^image\/(?:png|jpeg|gif|webp)$/.test(file.mimeType) && formatOf(file) === undefined
     ? unreadable(`The picture is damaged or is not the ${file.mimeType} that it claims to be.`)
     : undefined;

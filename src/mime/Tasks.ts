@@ -9,6 +9,7 @@ import { readHeaders, readMessage, readPart, readTextStart, writePart } from "./
 import type { MessageSource } from "./MessageSource.ts";
 import { mapTexts, pack } from "./PackedText.ts";
 import { newTextOf } from "./Quotes.ts";
+import { writeWhole } from "./WholeMessage.ts";
 
 type From<More = unknown> = { readonly source: MessageSource } & More;
 
@@ -25,6 +26,7 @@ const table = {
     readPart(source, number, Infinity, budget),
   writePart: ({ source, number, path }: From<{ readonly number: string; readonly path: string }>, budget: Budget) =>
     writePart(source, number, path, budget),
+  writeWhole: ({ source, path }: From<{ readonly path: string }>, budget: Budget) => writeWhole(source, path, budget),
   quotable: async ({ content }: { readonly content: MessageContent }, budget: Budget) => quotableOf(content, budget),
   draftBody: ({ source, ...context }: From<DraftContext>, budget: Budget) => readDraftBody(source, context, budget),
   plainDraft: async (input: PlainDraftInput, budget: Budget) => plainDraftOf(input, budget),

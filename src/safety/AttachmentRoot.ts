@@ -17,7 +17,7 @@ export const attempt = <A>(path: string, why: string, work: (signal: AbortSignal
 export const realRoot = Effect.fnUntraced(function* (doing: "attached" | "saved", file: string) {
   const { attachmentRoot } = yield* Settings;
   const refused = (why: string) =>
-    new AttachmentRefused({ path: file, message: `No file can be ${doing}, since ${why}.` });
+    new AttachmentRefused({ path: file, reason: "no_folder", message: `No file can be ${doing}, since ${why}.` });
   if (attachmentRoot === undefined) return yield* refused("APPLE_MAIL_MCP_ALLOWED_ATTACHMENT_ROOT is not set");
   return yield* Effect.tryPromise({
     try: () => realpath(attachmentRoot),

@@ -8,18 +8,21 @@ import { SafetyPolicyBlock } from "../domain/Errors.ts";
 import type { Message, MessageRef } from "../domain/Mail.ts";
 import { type ReplyRule, SAFETY_PROFILES, type SafetyProfile, Settings } from "../domain/Settings.ts";
 
-export type Action =
-  | "draft"
-  | "send"
-  | "reply"
-  | "forward"
-  | "mark"
-  | "flag"
-  | "move"
-  | "archive"
-  | "delete"
-  | "undo"
-  | "save_file";
+export const ACTIONS = [
+  "draft",
+  "send",
+  "reply",
+  "forward",
+  "mark",
+  "flag",
+  "move",
+  "archive",
+  "delete",
+  "undo",
+  "save_file",
+] as const;
+
+export type Action = (typeof ACTIONS)[number];
 
 /** Changes that are about to be made. A target may be a mailbox that is still to be created. */
 export interface ProposedChanges {

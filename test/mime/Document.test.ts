@@ -61,7 +61,8 @@ describe("other files", () => {
       expect(result).toEqual({ _tag: "Picture", mimeType: "image/jpeg" }),
     ),
   );
-  refuses("a large picture", open("a.jpg", jpeg(4 * 2 ** 20)), "limit of 3.5 MB");
+  refuses("a large picture that is damaged", open("a.jpg", jpeg(2 ** 20)), "seems damaged");
+  refuses("a HEIC picture", open("a.heic", "\0\0\0\x18ftypheic"), "open it in Mail");
   refuses("an unknown format", open("a.heic", "x"), "Only PDF");
 });
 

@@ -51,7 +51,7 @@ export const callerOf = (attempt: (tool: string, args: object) => Promise<{ fail
 };
 
 /** Starts a server that stops with the current test. */
-export const startServer = async (library: string, variables: Variables = {}) => {
+export const startServer = async (library: string, variables: Variables = {}, clientName = "test") => {
   const transport = new StdioClientTransport({
     command: process.execPath,
     args: [assetPath("cli.js")],
@@ -60,7 +60,7 @@ export const startServer = async (library: string, variables: Variables = {}) =>
   });
   let log = "";
   transport.stderr?.on("data", (chunk) => (log += chunk));
-  const client = new Client({ name: "test", version: "0" });
+  const client = new Client({ name: clientName, version: "0" });
   onTestFinished(() => client.close());
   await client.connect(transport);
   await client.listTools();

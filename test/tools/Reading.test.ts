@@ -129,7 +129,7 @@ describe("mail_get_thread", () => {
     const { library, call, idOf } = begin();
     longThread(library, 12, (n) => Array.from({ length: 3000 }, (_, word) => `w${n}x${word}`).join(" "));
     const thread = await call("mail_get_thread", { message_id: await idOf("marathon"), include_bodies: true });
-    expect(JSON.stringify(thread).length).toBeLessThan(62_000);
+    expect(JSON.stringify(thread).length).toBeLessThan(40_000);
     expect(thread.messages.at(-1)).toMatchObject({
       body_text: expect.stringMatching(/^w11x0 /),
       warnings: [expect.stringContaining("cut")],

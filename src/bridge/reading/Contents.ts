@@ -43,7 +43,7 @@ export const makeContents = ({
   serverOf,
   fromMail,
   saveThroughMail,
-}: Sources): Pick<MailReading, "read" | "stageAttachment"> => {
+}: Sources): Pick<MailReading, "read" | "stageAttachment" | "stageMessage"> => {
   /** A file that Mail has just removed is as good as none. A draft that only the server has, numbered 0, has none. */
   const tryDisk = <A>(message: Message, use: (source: MessageSource) => Effect.Effect<A, MailUnavailable>) =>
     Effect.flatMap(message.number === 0 ? Effect.undefined : fromDisk(message), (source) =>
@@ -55,7 +55,9 @@ export const makeContents = ({
   const mail: Supplier = {
     source: (message) =>
       Effect.flatMap(fromMail(message), (source) =>
-        source === undefined ? Effect.fail(new MailUnavailable({ message: NOT_SUPPLIED })) : Effect.succeed(source),
+        source === undefined
+          ? Effect.fail(new MailUnavailable({ reason: "not_downloaded", message: NOT_SUPPLIED }))
+          : Effect.succeed(source),
       ),
     warnings: ["Read through Mail, since its file was not in reach."],
     saveAttachment: saveThroughMail,
@@ -90,5 +92,17 @@ export const makeContents = ({
     return path;
   });
 
-  return { read, stageAttachment };
+  const stageMessage = Effect.fn("MailBridge.stageMessage")(function* (message: Message) {
+    const path = join(yield* scratchFolder, "message.eml");
+    const write = (source: MessageSource) => withMime(({ writeWhole }) => writeWhole(source, path));
+    if (yield* tryDisk(message, (source) => Effect.map(write(source), (lack) => lack === undefined))) return path;
+    const lack = yield* write(yield* (yield* supplierOf(message)).source(message));
+    if (lack === undefined) return path;
+    return yield* new MailUnavailable({
+      reason: "not_downloaded",
+      message: `The message was not saved, since ${lack}.`,
+    });
+  });
+
+  return { read, stageAttachment, stageMessage };
 };

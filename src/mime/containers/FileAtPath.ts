@@ -1,7 +1,7 @@
 /** Reads an attachment, or the one file inside it that a path names. It parses in the calling thread. */
 import { nameKey } from "../../domain/NameKey.ts";
 import type { DocumentFile } from "../documents/Formats.ts";
-import { type DocumentContent, pictureContent } from "../Pictures.ts";
+import { type DocumentContent, needsScaling, pictureContent } from "../Pictures.ts";
 import { type Entry, newUnpacking, type Unpacking } from "./Container.ts";
 import { type Depth, mimeTypeOf, openFile, refusalOf, unpackEntry } from "./Opening.ts";
 
@@ -48,6 +48,7 @@ const read = async (request: FileRequest, where: Depth, unpacking: Unpacking): P
   const { file, path, withBytes } = request;
   const picture = path === "" ? pictureContent(file) : undefined;
   if (picture !== undefined) return picture;
+  if (path === "" && needsScaling(file)) return (await import("../ScaledPicture.ts")).scaledPicture(file.bytes);
   const { content, entries } = await openFile(file, where, unpacking);
   if (path === "") return content;
   if (content._tag === "Unreadable") return missing(`"${where.path}" cannot be opened. ${content.reason}`);

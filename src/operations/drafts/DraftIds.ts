@@ -42,8 +42,9 @@ export interface KnownDraft extends ListedDraft {
 }
 
 const notFound = new MessageNotFound({
+  reason: "draft_gone",
   message:
-    "No draft has this id now. It was sent or deleted, or was changed so much that it cannot be told from another. A search of Drafts finds what is there.",
+    "No draft has this id now. It was sent or deleted, or was changed so much that it cannot be told from another.",
 });
 
 const draftsOf = (account: Account) => Effect.flatMap(lookAlongRoute(account), ({ drafts }) => drafts(account));

@@ -1,10 +1,10 @@
 /** Where mail may be moved to. */
 import * as Effect from "effect/Effect";
 import { MailBridge } from "../../bridge/MailBridge.ts";
-import { InvalidInput, TargetNotFound } from "../../domain/Errors.ts";
+import { InvalidInput, TargetAmbiguous, TargetNotFound } from "../../domain/Errors.ts";
 import type { Intent } from "../../domain/Item.ts";
 import { type Account, type Directory, listedIn, type Mailbox, type MessageRef } from "../../domain/Mail.ts";
-import { mailboxWithRole, resolveTarget, resolveTargetAccount } from "../../domain/Names.ts";
+import { mailboxWithRole, placeOfTarget, resolveTarget, resolveTargetAccount } from "../../domain/Names.ts";
 import type { Gate } from "../Gate.ts";
 import { servesAs } from "../ThreadCopies.ts";
 
@@ -48,8 +48,12 @@ const askMail = (directory: Directory) =>
 
 /** The move that the request means for mail of this account, going by the directory alone. */
 const moveIn = Effect.fnUntraced(function* (directory: Directory, home: Account, request: TargetRequest) {
-  const account = request.account === undefined ? home : yield* resolveTargetAccount(directory, request.account);
-  const name = request.mailbox ?? "Archive";
+  const chosen = request.account === undefined ? home : yield* resolveTargetAccount(directory, request.account);
+  const { account, path: name } = yield* placeOfTarget(directory, chosen, request.mailbox ?? "Archive");
+  if (request.account !== undefined && account.id !== chosen.id) {
+    const message = `The target "${request.mailbox}" names another account than "${request.account}". Give only one.`;
+    return yield* new TargetAmbiguous({ target: "account", message, candidates: [account.name, chosen.name] });
+  }
   const byRole = request.mailbox === undefined ? mailboxWithRole(directory, account, "archive") : undefined;
   const existing =
     byRole ??

@@ -9,13 +9,13 @@ import { describeCause, InvalidInput, MailUnavailable } from "../../domain/Error
 import { Limits } from "../../domain/Limits.ts";
 import type { FileAnswer, FileRequest } from "../../mime/containers/FileAtPath.ts";
 import { unreadable } from "../../mime/documents/Formats.ts";
-import { page } from "../../mime/Paging.ts";
-import { prepareToSave } from "../../operations/SaveAttachment.ts";
 import { scratchFolder } from "../../platform/PrivateFiles.ts";
 import * as Arguments from "../support/Arguments.ts";
 import { chooseAttachment } from "../support/AttachmentChoice.ts";
 import type { Picture } from "../support/Picture.ts";
+import { saverFor } from "../support/Saver.ts";
 import { NullableString, Strings } from "../support/Summary.ts";
+import { textPages } from "../support/TextPages.ts";
 import { defineTool } from "../support/Tool.ts";
 
 const read = Effect.fnUntraced(function* (
@@ -80,7 +80,7 @@ export const mailGetAttachment = defineTool({
       Arguments.text("File name or part, or outer.zip/inner.pdf. Leave out to read the only file"),
     ),
     ...Arguments.paging,
-    save: Arguments.flag(false),
+    ...Arguments.saving,
     charset: Arguments.optionalText("For a garbled text file: gb18030, big5, windows-1252 …"),
   }),
   output: Schema.Struct({
@@ -93,8 +93,9 @@ export const mailGetAttachment = defineTool({
     warnings: Strings,
   }),
   examples: [{ message_id: Arguments.EXAMPLE_ID, attachment: "invoice.pdf" }],
-  run: Effect.fnUntraced(function* ({ message_id, attachment: wanted, offset, max_chars, save, charset }) {
-    const saveAs = save ? yield* prepareToSave() : undefined;
+  run: Effect.fnUntraced(function* ({ message_id, attachment: wanted, charset, ...args }) {
+    const saveAs = yield* saverFor(args);
+    const save = saveAs !== undefined;
     const bridge = yield* MailBridge;
     const message = yield* bridge.find(message_id);
     const { attachment, path } = yield* chooseAttachment(yield* bridge.read(message), wanted);
@@ -103,26 +104,28 @@ export const mailGetAttachment = defineTool({
     const answer = yield* read(staged, outer, { path, charset, withBytes: save && path !== "" });
     const { name, mimeType, sizeBytes } = answer.inner ?? outer;
     const innerBytes = answer.inner?.bytes;
-    const shown = answer._tag === "Text" ? page(answer.text, offset, Arguments.pageSize(max_chars)) : undefined;
     const warnings = answer._tag === "Text" ? [...answer.warnings] : [];
     if (answer._tag === "Unreadable") warnings.push(save ? answer.reason : `${answer.reason} ${CAN_BE_SAVED}`);
-    if (offset > 0 && shown?.text === "") warnings.push(Arguments.PAST_THE_END);
+    if (answer._tag === "Picture" && answer.scaled) warnings.push(answer.scaled.warning);
+    const shown = answer._tag === "Text" ? yield* textPages([answer.text], args, { name, warnings }) : undefined;
     const picture: Picture | undefined =
       answer._tag === "Picture"
         ? {
             mimeType: answer.mimeType,
-            data: Buffer.from(innerBytes ?? (yield* Effect.promise(() => readFile(staged)))).toString("base64"),
+            data: Buffer.from(
+              answer.scaled?.bytes ?? innerBytes ?? (yield* Effect.promise(() => readFile(staged))),
+            ).toString("base64"),
           }
         : undefined;
     return {
       name,
       mime_type: mimeType,
       size_bytes: sizeBytes,
-      text: shown?.text ?? null,
+      text: shown?.texts[0] ?? null,
       next_offset: shown?.nextOffset ?? null,
       saved_path:
         saveAs === undefined ? null : yield* saveAs(name, innerBytes ? yield* stageInner(innerBytes) : staged),
-      warnings,
+      warnings: [...warnings, ...(shown?.warnings ?? [])],
       ...(picture !== undefined && { picture }),
     };
   }, Effect.scoped),

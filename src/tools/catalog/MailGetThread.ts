@@ -7,22 +7,37 @@ import { messageIdOf } from "../../domain/MessageId.ts";
 import type { Position } from "../../domain/Search.ts";
 import { normalizeSubject } from "../../domain/Subject.ts";
 import { withoutInvisible } from "../../mime/Invisible.ts";
+import { shortened } from "../../mime/Paging.ts";
 import { previewOf } from "../../search/Preview.ts";
 import * as Arguments from "../support/Arguments.ts";
 import { cursorAt, positionOf } from "../support/Cursor.ts";
-import { CoverageResult, NullableString, Strings, summarize, Summary } from "../support/Summary.ts";
+import { bytesOf, countFitting, Room } from "../support/Room.ts";
+import {
+  addressesOf,
+  CoverageResult,
+  MOST_RECIPIENTS,
+  NullableString,
+  Strings,
+  summarize,
+  Summary,
+} from "../support/Summary.ts";
 import { threadBodies } from "../support/ThreadBodies.ts";
 import { defineTool } from "../support/Tool.ts";
 
 const MOST_MESSAGES = 100;
-/** Bytes, which track tokens in Chinese as in English. Clients refuse results much past 20,000 tokens. */
-const RESULT_BYTES = 60_000;
+const MOST_FILES = 20;
+/** For what a result holds beside its messages and subjects. */
+const FRAME_BYTES = 2_000;
 /** Messages before the page that are read so that quotations of them are recognised. */
 const CONTEXT_MESSAGES = 10;
 
 const Entry = Schema.Struct({
   ...Summary.fields,
   body_text: Schema.optionalKey(Schema.String),
+  cc: Schema.optionalKey(Strings),
+  cc_omitted: Schema.optionalKey(Schema.Int),
+  attachments: Schema.optionalKey(Schema.Array(Schema.Struct({ name: Schema.String }))),
+  attachments_omitted: Schema.optionalKey(Schema.Int),
   warnings: Schema.optionalKey(Strings),
 });
 
@@ -36,25 +51,31 @@ const withPreviews = Effect.fnUntraced(function* (messages: ReadonlyArray<Messag
 const withBodies = Effect.fnUntraced(function* (messages: ReadonlyArray<Message>, context: ReadonlyArray<Message>) {
   const bodies = (yield* threadBodies([...context, ...messages])).slice(context.length);
   return messages.map((message, at) => {
-    const { text = "", warnings = [], whole = false } = bodies[at] ?? {};
-    const entry = { ...summarize(message, previewOf(text)), body_text: text, ...(warnings.length > 0 && { warnings }) };
+    const { text = "", warnings = [], whole = false, files = [], cc: fromHeaders = [] } = bodies[at] ?? {};
+    const cc = fromHeaders.length > 0 ? fromHeaders : message.cc;
+    const entry: typeof Entry.Type = {
+      ...summarize(message, previewOf(text)),
+      cc: addressesOf(cc.slice(0, MOST_RECIPIENTS)),
+      ...(cc.length > MOST_RECIPIENTS && { cc_omitted: cc.length - MOST_RECIPIENTS }),
+      body_text: text,
+      attachments: files.slice(0, MOST_FILES).map((name) => ({ name: shortened(name, 255) })),
+      ...(files.length > MOST_FILES && { attachments_omitted: files.length - MOST_FILES }),
+      ...(warnings.length > 0 && { warnings }),
+    };
     return { message, entry, whole };
   });
 });
 
 /** The newest that fit, and always one. */
-const fitting = <A extends { readonly entry: typeof Entry.Type }>(items: ReadonlyArray<A>): ReadonlyArray<A> => {
-  let room = RESULT_BYTES;
-  const overflow = items.findLastIndex(({ entry }) => (room -= Buffer.byteLength(JSON.stringify(entry))) < 0);
-  return items.slice(Math.min(overflow + 1, items.length - 1));
-};
+const fitting = <A extends { readonly entry: typeof Entry.Type }>(items: ReadonlyArray<A>, room: number) =>
+  items.slice(-Math.max(1, countFitting(items.map(({ entry }) => entry).toReversed(), room)));
 
 export const mailGetThread = defineTool({
   name: "mail_get_thread",
   title: "Read a conversation",
   description:
     "Use to catch up on a conversation: its messages oldest first, across mailboxes, with the user's own replies. " +
-    "With include_bodies each shows only what it adds. A cut keeps the newest; next_cursor leads to older ones.",
+    "With include_bodies each shows only what it adds, with cc and files. A cut keeps the newest; next_cursor leads to older ones.",
   keywords: [
     "conversation",
     "catch",
@@ -98,9 +119,10 @@ export const mailGetThread = defineTool({
     const eligible = before === undefined ? all : all.filter((message) => oldestFirst(message, before) < 0);
     const wanted = eligible.slice(-Math.min(limit, MOST_MESSAGES));
     const context = eligible.slice(0, eligible.length - wanted.length).slice(-CONTEXT_MESSAGES);
-    const shown = fitting(yield* include_bodies ? withBodies(wanted, context) : withPreviews(wanted));
+    const subject = withoutInvisible(summarize(anchor).subject);
+    const room = (yield* Room) - FRAME_BYTES - 2 * bytesOf(subject);
+    const shown = fitting(yield* include_bodies ? withBodies(wanted, context) : withPreviews(wanted), room);
     const [older, partial] = [eligible.length - shown.length, shown.filter(({ whole }) => !whole).length];
-    const subject = withoutInvisible(anchor.subject);
     return {
       message_id: messageIdOf(anchor),
       normalized_subject: normalizeSubject(subject),

@@ -9,7 +9,7 @@ export const mailHealth = defineTool({
   name: "mail_health",
   title: "Check Mail access",
   description:
-    "Use first. Shows the safety profile, permissions, search index progress and any bad setting. Never prompts or launches Mail.",
+    "Use first. Shows the safety profile and what it blocks, permissions, search index progress and any bad setting. Never prompts or launches Mail.",
   keywords: ["status", "working", "version", "diagnose", "settings", "状态", "健康", "检查", "版本", "设置"],
   impact: "reads",
   input: NoArguments,

@@ -2,12 +2,14 @@
 import * as Effect from "effect/Effect";
 import * as Schema from "effect/Schema";
 import { formatLocal } from "../../domain/Dates.ts";
+import { shortened } from "../../mime/Paging.ts";
 import { history, STATUSES } from "../../operations/History.ts";
 import { cursor, limit, optionalText } from "../support/Arguments.ts";
 import { NullableString } from "../support/Summary.ts";
 import { defineTool } from "../support/Tool.ts";
 
 const MOST_OPERATIONS = 100;
+const MOST_SUMMARY = 1_200;
 
 export const mailHistory = defineTool({
   name: "mail_history",
@@ -43,6 +45,7 @@ export const mailHistory = defineTool({
     next_cursor: NullableString,
   }),
   examples: [{}, { operation_id: "op_3f9a1c07d2b84e65" }],
+  itemsOf: ({ operations }) => operations,
   run: (args) =>
     Effect.map(
       history({ operationId: args.operation_id, cursor: args.cursor, limit: Math.min(args.limit, MOST_OPERATIONS) }),
@@ -52,7 +55,7 @@ export const mailHistory = defineTool({
           at: formatLocal(Math.floor((operation.started_at ?? operation.created_at) / 1000)),
           tool: operation.tool,
           status,
-          summary: operation.summary,
+          summary: shortened(operation.summary, MOST_SUMMARY),
           note,
           plan_id: operation.plan_id,
         })),

@@ -102,6 +102,9 @@ export const mailOverview = defineTool({
   keywords: [
     "needs reply",
     "what is new",
+    "check new mail",
+    "check inbox",
+    "any new mail",
     "triage",
     "summary",
     "unanswered",
@@ -150,6 +153,7 @@ export const mailOverview = defineTool({
     coverage: CoverageResult,
   }),
   examples: [{}, { view: "needs_reply", days: 30 }, { view: "people", query: "王伟" }],
+  itemsOf: ({ items }) => items,
   run: Effect.fnUntraced(function* ({ view, days, limit, ...args }) {
     const [query, accountName, cursor] = [given(args.query), given(args.account), given(args.cursor)];
     if (query !== undefined && query.length > Limits.queryCharacters) {

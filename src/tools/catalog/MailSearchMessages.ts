@@ -11,13 +11,12 @@ import { hintFor } from "../../search/Hint.ts";
 import { rankingOf, soughtBy } from "../../search/relevance/RankingTerms.ts";
 import * as Arguments from "../support/Arguments.ts";
 import { cursorAt, positionOf, rankedCursorAt, shownBefore } from "../support/Cursor.ts";
-import { bytesOf, hitBodies } from "../support/HitBodies.ts";
+import { hitBodies } from "../support/HitBodies.ts";
+import { bytesOf, USUAL_ROOM } from "../support/Room.ts";
 import { CoverageResult, NullableString, Strings, summarize, Summary } from "../support/Summary.ts";
 import { defineTool } from "../support/Tool.ts";
 
 const [MOST_RESULTS, MOST_WITH_BODIES] = [100, 20];
-/** Some clients cut the middle out of a result much larger than this. */
-const BYTES_WITH_BODIES = 39_000;
 
 const Hit = Schema.Struct({
   ...Summary.fields,
@@ -79,6 +78,7 @@ export const mailSearchMessages = defineTool({
     { query: "发票 has:attachment after:2026-03-01 before:2026-04-01" },
     { query: "landlord lease renewal rent increase", sort: "relevance" },
   ],
+  itemsOf: ({ results }) => results,
   run: Effect.fnUntraced(function* ({ query, mailbox, account, cursor, sort, ...given }) {
     const bridge = yield* MailBridge;
     const { filter, scope, leftOut, doubts } = yield* compileQuery(
@@ -119,7 +119,7 @@ export const mailSearchMessages = defineTool({
       hint: hintFor({ filter, doubts, order, foundNothing }),
     };
     if (!given.include_bodies) return result;
-    const bodies = yield* hitBodies(messages, BYTES_WITH_BODIES - bytesOf(result));
+    const bodies = yield* hitBodies(messages, USUAL_ROOM - bytesOf(result));
     return { ...result, results: result.results.map((hit, at) => ({ ...hit, ...bodies[at] })) };
   }),
 });

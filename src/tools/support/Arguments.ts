@@ -1,7 +1,6 @@
 /** Argument schemas that several tools share. */
 import * as Effect from "effect/Effect";
 import * as Schema from "effect/Schema";
-import { Limits } from "../../domain/Limits.ts";
 
 export const NoArguments = Schema.Struct({});
 
@@ -33,8 +32,9 @@ export const paging = {
   max_chars: withDefault(atLeast(1), 20_000),
 };
 
-export const PAST_THE_END = "The offset is past the end of the text.";
-
-export const pageSize = (maxChars: number): number => Math.min(maxChars, Limits.pageCharacters);
+export const saving = {
+  save: flag(false),
+  save_as: optionalText("A path in the attachment folder; implies save"),
+};
 
 export const EXAMPLE_ID = "m4k1v0s2c9q7e3b8d2n9";

@@ -4,6 +4,8 @@ import type { AttachmentInfo, MessageContent } from "../../domain/Content.ts";
 import { InvalidInput } from "../../domain/Errors.ts";
 import { nameKey } from "../../domain/NameKey.ts";
 
+const MOST_NAMED = 50;
+
 interface Choice {
   readonly attachment: AttachmentInfo;
   /** Of a file inside the attachment; empty for the attachment itself. */
@@ -26,14 +28,26 @@ const choices = (content: MessageContent, wanted: string): ReadonlyArray<Choice>
   return [];
 };
 
+/** Leaves out the pictures that the text shows, such as a logo, unless there is nothing else. */
+const attachedFiles = ({ attachments, html = "" }: MessageContent) => {
+  const isShown = ({ mimeType, contentId }: AttachmentInfo) =>
+    mimeType.startsWith("image/") && contentId !== undefined && html.includes(`cid:${contentId}`);
+  return attachments.every(isShown) ? attachments : attachments.filter((file) => !isShown(file));
+};
+
 export const chooseAttachment = (content: MessageContent, wanted: string | undefined) => {
   const { attachments } = content;
   const found =
-    wanted === undefined ? attachments.map((attachment) => ({ attachment, path: "" })) : choices(content, wanted);
+    wanted === undefined
+      ? attachedFiles(content).map((attachment) => ({ attachment, path: "" }))
+      : choices(content, wanted);
   const [only] = found;
   if (only !== undefined && found.length === 1) return Effect.succeed(only);
   const list = (files: ReadonlyArray<AttachmentInfo>) =>
-    files.map(({ name, part }) => `"${name}" (part ${part})`).join(", ");
+    files
+      .slice(0, MOST_NAMED)
+      .map(({ name, part }) => `"${name}" (part ${part})`)
+      .join(", ") + (files.length > MOST_NAMED ? ` and ${files.length - MOST_NAMED} more` : "");
   const message =
     only === undefined
       ? `The message has no such attachment. It has ${list(attachments) || "none"}.`

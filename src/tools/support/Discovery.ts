@@ -2,6 +2,7 @@
 import * as Effect from "effect/Effect";
 import * as Schema from "effect/Schema";
 import { UnknownTool } from "../../domain/Errors.ts";
+import { nearestFirst } from "../../domain/Likeness.ts";
 import { Strings } from "./Summary.ts";
 import type { Impact, ToolInfo } from "./Tool.ts";
 
@@ -89,15 +90,13 @@ export const rankTools = (tools: ReadonlyArray<ToolInfo>, query: string) => {
     .toSorted((a, b) => b.score - a.score);
 };
 
-/** Shared letter pairs, which survive a typo that breaks a word. */
-const likeness = (a: string, b: string) =>
-  Array.from(a).filter((_, at) => at > 0 && b.includes(a.slice(at - 1, at + 1))).length;
-
 export const findTool = <T extends ToolInfo>(tools: ReadonlyArray<T>, name: string): Effect.Effect<T, UnknownTool> => {
   const tool = tools.find((candidate) => candidate.name === name.trim());
   if (tool !== undefined) return Effect.succeed(tool);
   const typed = name.slice(0, 80);
-  const nearness = (known: string) => likeness(typed.toLowerCase(), known) / (typed.length + known.length);
-  const near = tools.map((known) => known.name).toSorted((a, b) => nearness(b) - nearness(a));
+  const near = nearestFirst(
+    tools.map((known) => known.name),
+    typed,
+  );
   return Effect.fail(new UnknownTool({ message: `No tool is called "${typed}".`, candidates: near.slice(0, 5) }));
 };

@@ -8,6 +8,7 @@ import { SERVER_NAME, VERSION } from "../../domain/Product.ts";
 import { SAFETY_PROFILES, Settings, TRANSPORTS } from "../../domain/Settings.ts";
 import type { BridgeStatus } from "../../domain/Status.ts";
 import { hasJournal, transact } from "../../journal/Journal.ts";
+import { ACTIONS, forProfile } from "../../safety/SafetyPolicy.ts";
 import { NullableString, Strings } from "./Summary.ts";
 
 const State = { state: Schema.String, detail: NullableString };
@@ -18,6 +19,9 @@ export const Health = Schema.Struct({
   version: Schema.String,
   safety_profile: Schema.Literals(SAFETY_PROFILES),
   safety_mode_warning: NullableString,
+  blocked_actions: Strings,
+  replies: Schema.String,
+  confirm_sends: Schema.Boolean,
   transport: Schema.String,
   visible_drafts: Schema.Boolean,
   capabilities: Strings,
@@ -42,6 +46,8 @@ const CAPABILITIES = [
   "get_attachment",
   "overview",
   "compose_draft",
+  "update_draft",
+  "send_draft",
   "send_message",
   "reply_message",
   "reply_latest_in_thread",
@@ -78,12 +84,16 @@ const journalFault = Effect.gen(function* () {
 
 export const healthOf = Effect.fnUntraced(function* (status: BridgeStatus) {
   const settings = yield* Settings;
+  const { admit } = forProfile(settings.safetyProfile, settings.replies);
   return {
     ok: true,
     server_name: SERVER_NAME,
     version: VERSION,
     safety_profile: settings.safetyProfile,
     safety_mode_warning: settings.safetyModeWarning ?? null,
+    blocked_actions: yield* Effect.filter(ACTIONS, (action) => Effect.isFailure(admit(action))),
+    replies: settings.replies,
+    confirm_sends: settings.confirmSends ?? false,
     transport: settings.transport,
     visible_drafts: settings.visibleDrafts,
     capabilities: CAPABILITIES,

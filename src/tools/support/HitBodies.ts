@@ -5,7 +5,7 @@ import { MailBridge } from "../../bridge/MailBridge.ts";
 import { callStartedAt } from "../../domain/Call.ts";
 import { Limits } from "../../domain/Limits.ts";
 import type { Message } from "../../domain/Mail.ts";
-import { page } from "../../mime/Paging.ts";
+import { bytesOf, fairShare, pageWithin } from "./Room.ts";
 
 export interface HitBody {
   readonly body_text: string;
@@ -13,8 +13,6 @@ export interface HitBody {
 }
 
 const CUT = "The body is cut; mail_get_message has all of it.";
-
-export const bytesOf = (value: unknown): number => Buffer.byteLength(JSON.stringify(value));
 
 const bodyOf = (text: string, warnings: ReadonlyArray<string>): HitBody => ({
   body_text: text,
@@ -24,12 +22,9 @@ const bodyOf = (text: string, warnings: ReadonlyArray<string>): HitBody => ({
 const outOfReach = (cause: string) => bodyOf("", [`The body is out of reach. ${cause}`]);
 
 const cutTo = (body: HitBody, bytes: number): HitBody => {
-  let cut = body;
-  while (bytesOf(cut) > bytes && cut.body_text !== "") {
-    const length = Math.floor((cut.body_text.length * bytes) / bytesOf(cut)) - 8;
-    cut = bodyOf(length > 0 ? page(cut.body_text, 0, length).text : "", [...(body.warnings ?? []), CUT]);
-  }
-  return cut;
+  if (bytesOf(body) <= bytes) return body;
+  const warnings = [...(body.warnings ?? []), CUT];
+  return bodyOf(pageWithin(body.body_text, 0, Infinity, bytes - bytesOf(bodyOf("", warnings))).text, warnings);
 };
 
 export const hitBodies = Effect.fnUntraced(function* (messages: ReadonlyArray<Message>, bytes: number) {
@@ -46,13 +41,6 @@ export const hitBodies = Effect.fnUntraced(function* (messages: ReadonlyArray<Me
       });
     }),
   );
-  // Shortest first, so that what a short body does not need goes to the long ones.
-  let room = bytes;
-  const fitted = new Map<HitBody, HitBody>();
-  for (const body of bodies.toSorted((a, b) => bytesOf(a) - bytesOf(b))) {
-    const cut = cutTo(body, room / (bodies.length - fitted.size));
-    fitted.set(body, cut);
-    room -= bytesOf(cut);
-  }
-  return bodies.map((body) => fitted.get(body) ?? body);
+  const share = fairShare(bodies.map(bytesOf), bytes);
+  return bodies.map((body) => cutTo(body, share));
 });

@@ -4,9 +4,12 @@ import { type Address, formatAddress } from "../../domain/Address.ts";
 import { formatLocal } from "../../domain/Dates.ts";
 import type { Message } from "../../domain/Mail.ts";
 import { messageIdOf } from "../../domain/MessageId.ts";
+import { shortened } from "../../mime/Paging.ts";
 
 /** Mail to a whole department would otherwise cost thousands of tokens in every list. */
-const MOST_RECIPIENTS = 10;
+export const MOST_RECIPIENTS = 10;
+/** In characters. No real subject, name or address is longer. */
+const [MOST_SUBJECT, MOST_NAME] = [1_000, 320];
 
 export const Strings = Schema.Array(Schema.String);
 
@@ -31,12 +34,15 @@ export const Summary = Schema.Struct({
 
 /** An entry that names no address, such as a local user, is shown as it was written. */
 export const addressesOf = (people: ReadonlyArray<Address>): Array<string> =>
-  people.map(({ name, address }) => address || name);
+  people.map(({ name, address }) => shortened(address || name, MOST_NAME));
+
+const senderOf = ({ name, address }: Address): string =>
+  formatAddress({ name: shortened(name, MOST_NAME), address: shortened(address, MOST_NAME) });
 
 export const summarize = (message: Message, preview = ""): typeof Summary.Type => ({
   message_id: messageIdOf(message),
-  subject: message.subject,
-  sender: formatAddress(message.sender),
+  subject: shortened(message.subject, MOST_SUBJECT),
+  sender: senderOf(message.sender),
   date_received: formatLocal(message.receivedAt),
   mailbox: message.mailbox.path,
   account: message.mailbox.account.name,

@@ -1,11 +1,13 @@
 /** What a tool is: a typed Effect program with the schemas and words that describe it to an agent. */
 import * as Effect from "effect/Effect";
+import * as Predicate from "effect/Predicate";
 import * as Schema from "effect/Schema";
 import { asCall } from "../../domain/Call.ts";
 import { InvalidInput, type MailError } from "../../domain/Errors.ts";
 import { withCallBridge } from "../../operations/CallBridge.ts";
 import { tidyArguments } from "./LooseArguments.ts";
 import { type ObjectSchema, objectSchemaOf } from "./ObjectSchema.ts";
+import { bytesOf, countFitting, Room, roomFor } from "./Room.ts";
 import { visibleOutput } from "./VisibleOutput.ts";
 
 /** The error code that a tool's NativeError gets. */
@@ -71,6 +73,22 @@ const once = <A>(compute: () => A): (() => A) => {
   return () => (value ??= compute());
 };
 
+/** A page that is too large is asked for again with a lower `limit`, so that its cursor is the tool's own. */
+const shrinking =
+  <Args, Result, E, R>(
+    run: (args: Args) => Effect.Effect<Result, E, R>,
+    itemsOf: (result: Result) => ReadonlyArray<unknown>,
+  ) =>
+  (args: Args): Effect.Effect<Result, E, R> =>
+    Effect.flatMap(Effect.all([run(args), Room]), ([result, room]) => {
+      const items = itemsOf(result);
+      const excess = bytesOf(result) - room;
+      if (excess <= 0 || items.length <= 1) return Effect.succeed(result);
+      const limit = Math.max(1, countFitting(items, bytesOf(items) - excess));
+      const isLower = !Predicate.hasProperty(args, "limit") || Number(args.limit) === 0 || limit < Number(args.limit);
+      return isLower ? shrinking(run, itemsOf)({ ...args, limit }) : Effect.succeed(result);
+    });
+
 export const defineTool = <
   const Name extends string,
   Args,
@@ -84,10 +102,13 @@ export const defineTool = <
     readonly input: Schema.Codec<Args, GivenArgs>;
     readonly output: Schema.Codec<Output>;
     readonly examples: ReadonlyArray<NoInfer<GivenArgs>>;
+    /** For a tool that only reads, and has a `limit` and a cursor: the list that they page. */
+    readonly itemsOf?: (result: NoInfer<Output>) => ReadonlyArray<unknown>;
     readonly run: (args: Args) => Effect.Effect<Result, E, R>;
   },
 ): Tool<Name, GivenArgs, Result, E, R> => {
-  const { input, output, run, ...description } = definition;
+  const { input, output, itemsOf, run, ...description } = definition;
+  const runToFit = itemsOf === undefined ? run : shrinking<Args, Result, E, R>(run, itemsOf);
   const inputSchema = once(() => objectSchemaOf(input, "error"));
   const decode = Schema.decodeUnknownEffect(input, { errors: "all" });
   const call = (args: unknown) =>
@@ -98,7 +119,8 @@ export const defineTool = <
           ({ message }) => new InvalidInput({ message: message.replace(/\n\s+at /g, " at ") }),
         ),
       ),
-      Effect.flatMap(run),
+      Effect.flatMap(runToFit),
+      Effect.provideServiceEffect(Room, roomFor(inputSchema(), args)),
       Effect.mapBoth({ onSuccess: visibleOutput, onFailure: visibleOutput }),
       withCallBridge,
       asCall,
