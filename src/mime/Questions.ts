@@ -1,58 +1,67 @@
-/** Finds what the writer of a message asks, in English or Chinese. What the message only quotes is not theirs. */
+/** Whether a sentence asks its reader for something, in English or Chinese, with or without a question mark. */
+import { ownSentences } from "./OwnSentences.ts";
 import { shortened } from "./Paging.ts";
-import { findIntroductions } from "./quotes/Introductions.ts";
 
-const isQuoted = (line: string) => line.startsWith(">");
+export const anyOf = (...patterns: ReadonlyArray<string>): RegExp => new RegExp(patterns.join("|"), "iu");
 
-/** Mail wraps a body that a script has set in one level of quotation. */
-const unwrapped = (lines: ReadonlyArray<string>) =>
-  lines.every(isQuoted) ? lines.map((line) => line.slice(1).trim()) : lines;
+/** The start of a clause, where a verb is an order and an auxiliary opens a question. */
+const OPENING = String.raw`(?:^|[,;:] |\s[-–—] |@\w+ )(?:(?:and|also|so|then|just|but|now) )?`;
+const ORDERS = String.raw`(?:send|e-?mail|text|call|ring|tell|give|get|show|forward|drop|shoot|ping|remind) (?:me|us)|send (?:over|back|it|them|the|your)|get back to|(?:confirm|approve|sign|pick|choose|review|fill (?:in|out)) (?:the|your|this|that|it|a|one|which|whether)|(?:take|have) a look|keep (?:me|us) (?:posted|updated)`;
+/** After "please", these only point at something or wish the reader well. */
+const NO_TASK = String.raw`find|see|note|be|feel|do not|don't|ignore|disregard|accept|excuse|forgive|enjoy|keep|consider the env|(?:give|pass|send)(?: on| along)? (?:my|our)|say|thank|use|refer|do\b`;
 
-const ownLines = (text: string): ReadonlyArray<string> => {
-  const lines = unwrapped(text.split("\n").flatMap((line) => (/[^\s>]/.test(line) ? line.trim() : [])));
-  const introduces = findIntroductions(lines);
-  // Own text can follow a marked quotation, but nothing shows where an unmarked one, or a signature, ends.
-  const end = lines.findIndex(
-    (line, at) => line === "--" || (introduces[at - 1] === true && !introduces[at] && !isQuoted(line)),
-  );
-  return lines.slice(0, end < 0 ? undefined : end).filter((line, at) => !isQuoted(line) && !introduces[at]);
-};
-
-const ASKS = new RegExp(
-  [
-    String.raw`[?？]["”’)）!！]*$`,
-    String.raw`\b(?:please|kindly),? (?:confirm|advise|send|review|approve|sign|reply|respond|share|check|tell|let)\b`,
-    String.raw`\b(?:could|can|would) you (?:please|kindly)\b|^(?:could|can|would) you\b`,
-    String.raw`\blet (?:me|us) know (?:what|when|which|whether|who|how|by|your)\b`,
-    "请问|請問|能否|可否|能不能|可不可以|[你您]们?是否|是否(?:可以|方便)|烦请|麻烦[你您]|盼复",
-    "(?<![申邀聘])[请請](?:[你您]|尽快|帮忙)*(?:确认|確認|回复|回覆|告知|提供|审批|审核|批准|答复|反馈|把|将)",
-    "[吗嗎][。！!]*$",
-  ].join("|"),
-  "i",
+const ENGLISH = anyOf(
+  String.raw`\b(?:please|pls|plz|kindly),? (?!${NO_TASK})[a-z]|, please\W*$`,
+  String.raw`${OPENING}(?:${ORDERS})\b`,
+  String.raw`\b(?:could|can|would|will) you\b|${OPENING}(?:(?:are|do|did) you|have you (?:got|had|heard|seen|been)|(?:can|could|shall) (?:we|i)|is there|(?:what|when|where|how) (?:do|does|did|is|are|can|should|will|would) (?:you|we|i|the))\b`,
+  String.raw`\blet (?:me|us) (?:know|have)\b|\blmk\b|\bany (?:chance|updates?|news|word|thoughts)\b`,
+  String.raw`\b(?:i|we)(?:'m| am| was| were)? wonder(?:ing|ed)? (?:if|whether|what|when|how)\b`,
+  String.raw`\b(?:grateful|appreciate it|great|helpful) if you\b|(?:\bwould|'d) (?:\w+ )?(?:appreciate|be (?:\w+ )?appreciated|(?:like|love) (?:to (?:know|hear)|your))\b`,
+  String.raw`(?<!if )\b(?:i|we)(?:'ll| will)? (?:still |just |also |really )?need (?:you to|your|to know|.{1,60} from you)\b`,
+  String.raw`\b(?:await(?:ing)?|waiting (?:for|on)) your?\b|\bforward to (?:hearing|receiving|your (?:reply|response|answer|feedback|thoughts|comments|confirmation))`,
 );
 
-/** Greetings and closing offers have the form of a question or request, and nobody waits for their answer. */
-const COURTESY =
-  /\bhow(?: are you(?: doing)?|'s it going| have you been)(?: today)?\?|\b(?:if|should) (?:you (?:have|need)|there(?: is| are|'s)) any|^(?:any )?questions\?$|[你您](?:最近)?还?好[吗嗎]/i;
+const CHINESE_TASKS =
+  "确认|確認|回复|回覆|告知|提供|审批|審批|审核|審核|审阅|批准|答复|反馈|安排|处理|處理|签|簽|盖章|填|补|補|发|發|寄|提交|核对|把|将|將|给|給";
+
+const CHINESE = anyOf(
+  "请问|請問|请教|請教|想(?:问|問|了解|知道|咨询)|(?:问|問|咨询)一下|烦请|煩請|劳烦|勞煩|劳驾|拜托|盼[复覆]|望(?:回复|告知)",
+  "能否|可否|[你您]们?是否|是否(?:可以|方便|有空|同意)",
+  // A verb, 不 and the verb again, as in 行不行.
+  String.raw`(?<verb>[能可行要是有好对對方来來去在会會])[不没沒]\k<verb>`,
+  "(?:^|[，,；：那就还得要再也]|另外)麻[烦煩](?![你您]?了|[。！]|$)|麻[烦煩][你您](?!了)",
+  "辛苦[你您]?(?:把|帮|再|尽快|[^，。！了]{1,8}(?:一下|一份))",
+  `(?<![申邀聘])[请請](?![查知放见見勿])[^，。！]{0,6}?(?:${CHINESE_TASKS})`,
+  "(?:^|[，,你您])(?:[帮幫](?:我|忙)|[给給]我)|(?:[发發]给?|告[诉訴]|回复|通知)我们?(?:一[下份声聲]|吧|[，。！]|$)",
+  "(?:期待|等待?|静候)[你您]们?的?(?:回[复覆音]|答复|消息|反馈|确认|意见)",
+  "(?:什[么麼]时候|什麼時候|啥时候|何[时時]|几点|哪天)(?![^，。]*[都也])(?:能|可以|方便|有空)",
+  "[吗嗎][。！!]*$",
+);
+
+const QUESTION_MARK = /[?？]["”’)）!！]*$/;
+
+/** Greetings, closing offers and legal footers have the form of a request, and nobody waits for their answer. */
+const COURTESY = anyOf(
+  String.raw`\bhow(?: are (?:you|things)(?: doing)?|'s it going| have you been| was your \w+)(?: today)?\W*$`,
+  String.raw`\b(?:if|should) (?:you (?:have|need)|there(?: is| are|'s)) (?:any|more|further|questions)|\bif (?:anything|i can help)|^(?:any )?questions\?$`,
+  String.raw`\bin error\b|\bintended recipient`,
+  "[你您](?:最近)?还?好[吗嗎]",
+);
 
 // Chinese joins such an offer to the sentence before it with a comma.
-const CLOSING_OFFER = /[如若]果?[您你]?还?有(?:任何|其他)?(?:问题|疑问|需要).*/;
+const CLOSING_OFFER = /(?:[如若]果?[您你]?还?有(?:任何|其他)?|有(?:任何|什么))(?:问题|問題|疑问|疑問|需要).*/;
+
+export const asks = (sentence: string): boolean => {
+  const said = sentence.replaceAll("’", "'").replace(CLOSING_OFFER, "");
+  return (QUESTION_MARK.test(said) || ENGLISH.test(said) || CHINESE.test(said)) && !COURTESY.test(said);
+};
 
 const LONGEST_QUESTION = 100;
 
-const sentencesOf = (text: string) =>
-  ownLines(text)
-    .join("\n")
-    .replace(/\b(?:https?:\/\/|www\.)[^\s，。？！]*[\w/=]/g, "…")
-    // A line that starts in lower case goes on with a sentence that the mailer wrapped.
-    .replace(/ *\n(?=\p{Ll})/gu, " ")
-    .split(/\n|(?<=[.?!])\s+|(?<=[。？！])(?![”）！？])|(?<=\?)(?=\p{sc=Han})/u)
-    .map((sentence) => sentence.trim());
-
-/** The first sentence that asks for something, shortened. */
-export const questionIn = (text: string): string | undefined => {
-  const question = sentencesOf(text).find(
-    (sentence) => ASKS.test(sentence.replace(CLOSING_OFFER, "")) && !COURTESY.test(sentence),
-  );
+/** The first of the sentences that asks for something, shortened. */
+export const firstQuestion = (sentences: ReadonlyArray<string>): string | undefined => {
+  const question = sentences.find(asks);
   return question && shortened(question, LONGEST_QUESTION);
 };
+
+export const questionIn = (text: string): string | undefined => firstQuestion(ownSentences(text));

@@ -1,5 +1,6 @@
 /** Lists recent mail for triage. Where a row is and how it is marked is read after each change; what it says, once. */
 import type { Mailbox, Message } from "../domain/Mail.ts";
+import { isFolder } from "../domain/triage/Incoming.ts";
 import type { Entry } from "../domain/triage/Overview.ts";
 import { type Counters, digest32, type Mark } from "../domain/triage/SinceToken.ts";
 import { integer, text } from "../platform/Sqlite.ts";
@@ -36,8 +37,22 @@ export type RecentMail = (
   limit: number,
 ) => ReadonlyArray<Entry>;
 
+// A row that was made for a move is younger than the rows of the mail that came next.
+const MOVED_LATER = `
+  SELECT 1 FROM messages m WHERE m.ROWID = ? AND m.ROWID > (SELECT min(id) FROM (
+    SELECT ROWID AS id FROM messages WHERE global_message_id > m.global_message_id ORDER BY global_message_id LIMIT 50))`;
+
 const makeListing = (): RecentMail => {
   const remembered = new Map<number, { readonly state: number; readonly message: Message }>();
+  const unmoved = new Map<number, boolean>();
+
+  /** Asked only where it matters. A Gmail label leaves the row as it is, so there it cannot be told. */
+  const isWhereItArrived = ({ index }: StoreView, { number, mailbox, isRead }: Message) => {
+    if (!isRead || !isFolder(mailbox) || mailbox.account.usesLabels) return false;
+    const answer = unmoved.get(number) ?? index.statement(MOVED_LATER).get(number) === undefined;
+    unmoved.set(number, answer);
+    return answer;
+  };
 
   return (view, scope, mark, limit) => {
     const { where, order, values } = arrivedAfter(mark);
@@ -62,7 +77,8 @@ const makeListing = (): RecentMail => {
     const holders = holdersIn(view, scope);
     const rows = found.flatMap((row) => {
       const held = holders(row);
-      const [mailbox] = held;
+      // Of Gmail's labels, the user's own says more than Important.
+      const mailbox = (held[0]?.role === undefined && held.find(isFolder)) || held[0];
       return mailbox === undefined
         ? []
         : { row, held, mailbox, number: integer(row["id"]), state: integer(row["state"]) };
@@ -82,9 +98,10 @@ const makeListing = (): RecentMail => {
         isAnswered: (state & ANSWERED) !== 0,
         // Gmail keeps a draft in All Mail too.
         isDraft: held.some(({ role }) => role === "drafts") || ((state & DRAFT) !== 0 && mailbox.role !== "sent"),
+        isWhereItArrived: isWhereItArrived(view, message),
       };
     });
-    if (remembered.size > REMEMBERED_ROWS) remembered.clear();
+    if (remembered.size > REMEMBERED_ROWS) for (const memory of [remembered, unmoved]) memory.clear();
     return entries;
   };
 };

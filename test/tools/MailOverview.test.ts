@@ -93,7 +93,7 @@ describe.each([
         { account: "Personal", unread: 3 },
         { account: "华信设计", unread: 3 },
       ]);
-      expect(subjects(summary).slice(0, 3)).toEqual(NEEDS_REPLY.slice(0, 3));
+      expect(subjects(summary).slice(0, 3)).toEqual([...NEEDS_REPLY.slice(0, 2), "Budget for next quarter"]);
       expect(summary.count).toBe(9);
       // A token is about three bytes of this JSON, and one Chinese character.
       expect(Buffer.byteLength(JSON.stringify(summary))).toBeLessThan(6000);

@@ -28,6 +28,21 @@ export const isBounce = ({ sender, subject }: Envelope): boolean =>
 
 export const isRobotAddress = (address: string): boolean => ROBOT_SENDER.test(address) || BOUNCE_SENDER.test(address);
 
+const named = (words: string) => new RegExp(`^(?:[^@]*[._+-])?(?:${words})s?(?:[._+-][^@]*|\\d*)@`, "i");
+
+const SERVICE_SENDER = named(
+  "service|shipment|shipping|tracking|delivery|order|invoice|e?statement|receipt|billing|payment|account(?!s)|security|verify|verification|confirm|confirmation|update|reminder|renewal|news|digest|marketing|promo|offer|survey|feedback|system|mailer|automated|robot|bot|fapiao",
+);
+const DESK_SENDER = named(
+  "support|help|helpdesk|info|hello|contact|team|sales|admin|accounts|booking|reservation|kefu",
+);
+
+/** An address that names a job. Programs write from a `service`; people and programs share a `desk`. */
+export const jobOf = (address: string): "service" | "desk" | undefined => {
+  if (SERVICE_SENDER.test(address)) return "service";
+  return DESK_SENDER.test(address) ? "desk" : undefined;
+};
+
 /** What can be told without opening the message. Only `person` can still be wrong. */
 export const authorByEnvelope = (envelope: Envelope): Author => {
   const { sender, subject } = envelope;

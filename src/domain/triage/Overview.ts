@@ -34,6 +34,8 @@ export interface MailItem extends Ranked {
   readonly section: Section;
   readonly message: Message;
   readonly reason: string;
+  /** For `needs_reply`: whether Drafts holds an answer that is not sent yet. */
+  readonly hasDraft?: boolean;
 }
 
 export interface SenderItem extends Ranked, Address {
@@ -74,6 +76,18 @@ export interface Entry {
   /** Mail's own mark, which a reply from another device sets too. */
   readonly isAnswered: boolean;
   readonly isDraft: boolean;
+  /** Known to have reached its folder before any later mail came. */
+  readonly isWhereItArrived: boolean;
+}
+
+/** What the writer's own text says. */
+export interface Gist {
+  /** The first thing that it asks. */
+  readonly question: string | undefined;
+  /** What it asks, each with the last greeting above it. */
+  readonly requests: ReadonlyArray<{ readonly sentence: string; readonly greeting: string }>;
+  /** `automatic` says that a program sent it. A `notice` only reads like a program's. Neither it nor a `closing` asks. */
+  readonly kind: "automatic" | "notice" | "closing" | "other";
 }
 
 /** Negative when `a` comes first in a list. */

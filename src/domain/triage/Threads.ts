@@ -3,20 +3,28 @@ import { type Address, addressKey } from "../Address.ts";
 import { groupBy } from "../Groups.ts";
 import type { Message } from "../Mail.ts";
 import { topicOf } from "../Subject.ts";
-import { type Author, isBounce, isRobotAddress, withoutAutoReplyPrefix } from "./Authors.ts";
-import { byPosition, type Entry, type MailItem } from "./Overview.ts";
+import { type Author, isBounce, isRobotAddress, jobOf, withoutAutoReplyPrefix } from "./Authors.ts";
+import { isIncoming } from "./Incoming.ts";
+import { byPosition, type Entry, type Gist, type MailItem } from "./Overview.ts";
 
 /** Newest first, without drafts. */
 export type Conversation = ReadonlyArray<Entry>;
 
-/** What the rules may ask. `author` and `question` can cost a file or a script, so they are asked last. */
+/** What the rules may ask. `author`, `question` and `gist` can cost a file or a script, so they are asked last. */
 export interface Knowledge {
   readonly now: number;
   readonly isOwn: (address: Address) => boolean;
   /** Whether the message is in an account that was asked about. */
   readonly isWanted: (message: Message) => boolean;
   readonly author: (entry: Entry) => Author;
+  /** Of a message that the user sent. */
   readonly question: (message: Message) => string | undefined;
+  /** Of a message that the user received; undefined when its text is out of reach. */
+  readonly gist: (message: Message) => Gist | undefined;
+  /** Whether the user has ever written to the sender of an incoming message. */
+  readonly isCorrespondent: (sender: Address) => boolean;
+  readonly isPutToUser: (request: Gist["requests"][number]) => boolean;
+  readonly hasDraft: (thread: string) => boolean;
 }
 
 /** Mail to `lin+shop@` reaches `lin@`. */
@@ -47,7 +55,8 @@ export const threadedBySubject = (
         .map(({ address }) => `${addressKey(address)} ${subject}`);
       const thread = keys.map((key) => threads.get(key)).find(Boolean) ?? message.mailKey;
       for (const key of keys) threads.set(key, thread);
-      return { message, thread, list: undefined, isAnswered: false, isDraft: message.mailbox.role === "drafts" };
+      const isDraft = message.mailbox.role === "drafts";
+      return { message, thread, list: undefined, isAnswered: false, isDraft, isWhereItArrived: false };
     });
 };
 
@@ -64,7 +73,15 @@ const isFromUser = ({ message }: Entry, { isOwn }: Knowledge) =>
 
 const FORWARD = /^\s*(?:fwd?|wg|tr|转发|轉發|轉寄|転送)\s*[:：]/i;
 
-/** Expects only what has newly reached an inbox. */
+/** The threads in which the user has begun an answer. */
+export const draftedThreads = (entries: ReadonlyArray<Entry>): ReadonlySet<string> =>
+  new Set(
+    entries
+      .filter(({ message }) => message.mailbox.role === "drafts" && !FORWARD.test(message.subject))
+      .map(({ thread }) => thread),
+  );
+
+/** Expects only incoming mail that is new. */
 export const arrival = (conversation: Conversation): MailItem | undefined => {
   const message = conversation[0]?.message;
   if (message === undefined) return undefined;
@@ -77,9 +94,33 @@ export const arrival = (conversation: Conversation): MailItem | undefined => {
   return { _tag: "Mail", section: "new", message, position: message, reason };
 };
 
+/** Many programs send no header that gives them away. When the text is out of reach, the address decides. */
+const isFromPerson = (entry: Entry, known: Knowledge) => {
+  const { message } = entry;
+  const [job, isStranger] = [jobOf(message.sender.address), !known.isCorrespondent(message.sender)];
+  if ((job === "service" && isStranger) || known.author(entry) !== "person") return false;
+  const gist = known.gist(message);
+  if (gist?.kind === "automatic") return false;
+  if (gist?.kind === "notice") return !isStranger && job === undefined;
+  return job === undefined || !isStranger || gist === undefined || gist.question !== undefined;
+};
+
+/** How the message turns to the user, if it does. */
+const approachOf = (entry: Entry, known: Knowledge): string | undefined => {
+  const { message } = entry;
+  const writtenTo = message.to.find(known.isOwn);
+  if ((writtenTo === undefined && !message.cc.some(known.isOwn)) || !isFromPerson(entry, known)) return undefined;
+  if (writtenTo === undefined) {
+    const isAsked = known.gist(message)?.requests.some(known.isPutToUser);
+    return isAsked ? "Asked you by name in a copy" : undefined;
+  }
+  const isAlias = addressKey(writtenTo.address) !== addressKey(message.mailbox.account.addresses[0] ?? "");
+  return `Written to ${isAlias ? writtenTo.address : "you"}`;
+};
+
 export const needsReply = (conversation: Conversation, known: Knowledge): MailItem | undefined => {
-  const inInbox = ({ message }: Entry) => message.mailbox.role === "inbox" && known.isWanted(message);
-  if (!conversation.some((entry) => inInbox(entry) && !isFromUser(entry, known))) return undefined;
+  const isOpen = (entry: Entry) => isIncoming(entry) && known.isWanted(entry.message);
+  if (!conversation.some((entry) => isOpen(entry) && !isFromUser(entry, known))) return undefined;
 
   // Nobody is answered by a forward or by an absence notice, not even the user's own.
   const last = conversation.find((entry) => {
@@ -90,14 +131,24 @@ export const needsReply = (conversation: Conversation, known: Knowledge): MailIt
   });
   if (last === undefined || isFromUser(last, known)) return undefined;
   const copies = conversation.filter(({ message }) => message.mailKey === last.message.mailKey);
-  const { message } = copies.find(inInbox) ?? last;
-  const writtenTo = message.to.find(known.isOwn);
-  if (writtenTo === undefined || message.mailbox.role === "trash" || !known.isWanted(message)) return undefined;
-  if (copies.some(({ isAnswered }) => isAnswered) || known.author(last) !== "person") return undefined;
+  const shown = copies.find(isOpen) ?? last;
+  const { message } = shown;
+  if (message.mailbox.role === "trash" || !known.isWanted(message)) return undefined;
+  if (copies.some(({ isAnswered }) => isAnswered)) return undefined;
+  const approach = approachOf(shown, known);
+  if (approach === undefined) return undefined;
 
-  const isAlias = addressKey(writtenTo.address) !== addressKey(message.mailbox.account.addresses[0] ?? "");
-  const reason = `Written to ${isAlias ? writtenTo.address : "you"} ${ago(known.now, message)}, with no reply from you since.`;
-  return { _tag: "Mail", section: "needs_reply", message, position: message, reason };
+  if (known.gist(message)?.kind === "closing") {
+    // Thanks do not take back what the same person asked before them.
+    const before = conversation.slice(conversation.indexOf(last)).filter((entry) => !copies.includes(entry));
+    const earlier = needsReply(before, known);
+    return earlier && addressKey(earlier.message.sender.address) === addressKey(message.sender.address)
+      ? earlier
+      : undefined;
+  }
+  const reason = `${approach} ${ago(known.now, message)}, with no reply from you since.`;
+  const hasDraft = known.hasDraft(last.thread);
+  return { _tag: "Mail", section: "needs_reply", message, position: message, reason, hasDraft };
 };
 
 const outcomeOf = (automatic: Conversation) => {

@@ -24,6 +24,7 @@ const MailResult = Schema.Struct({
   ...Summary.fields,
   reason: Schema.String,
   section: Schema.optionalKey(Schema.String),
+  has_draft: Schema.optionalKey(Schema.Boolean),
 });
 
 const counted = { address: Schema.String, name: Schema.String, count: Schema.Int };
@@ -200,9 +201,10 @@ export const mailOverview = defineTool({
       items: items.map((item, at) => {
         if (item._tag === "Sender") return describeSender(item, among, from);
         if (item._tag === "Person") return describePerson(item);
-        const { message, section, reason } = item;
+        const { message, section, reason, hasDraft } = item;
+        const verdict = { reason, ...(hasDraft !== undefined && { has_draft: hasDraft }) };
         const summary = summarize(message, previews[at]);
-        return view === "summary" ? { section, ...brief(summary), reason } : { ...summary, reason };
+        return view === "summary" ? { section, ...brief(summary), ...verdict } : { ...summary, ...verdict };
       }),
       count: items.length,
       total,

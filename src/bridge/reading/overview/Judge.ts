@@ -6,14 +6,16 @@ import { Limits } from "../../../domain/Limits.ts";
 import { combineCoverage, COMPLETE, type Coverage, incomplete, type Message } from "../../../domain/Mail.ts";
 import { normalizeSubject } from "../../../domain/Subject.ts";
 import { type Author, authorByEnvelope, authorByHeaders, unsubscribeAddress } from "../../../domain/triage/Authors.ts";
-import type { Entry } from "../../../domain/triage/Overview.ts";
+import type { Entry, Gist } from "../../../domain/triage/Overview.ts";
 import { orDropped } from "../../../platform/Dropped.ts";
+import { gistOf } from "../../../mime/Gist.ts";
 import { questionIn } from "../../../mime/Questions.ts";
-import type { Reader } from "../Reader.ts";
+import type { TriageSource } from "./TriageSource.ts";
 
 export interface Facts {
   readonly author: (entry: Entry) => Author;
   readonly question: (message: Message) => string | undefined;
+  readonly gist: (message: Message) => Gist | undefined;
   readonly unsubscribe: (message: Message) => string | undefined;
 }
 
@@ -28,8 +30,8 @@ const REMEMBERED = 50_000;
 
 const keyOf = ({ mailbox, number, receivedAt }: Message) => `${number} ${receivedAt} ${mailbox.account.id}`;
 
-/** Facts of one kind, looked up for one call. It notes what it lacks. */
-const lookup = <A>(known: Map<string, A>) => {
+/** Facts of one kind, looked up for one call. It notes what it lacks, and has at most `most` read. */
+const lookup = <A>(known: Map<string, A>, most = Infinity) => {
   const tried = new Set<string>();
   const lacking = new Map<string, Message>();
   if (known.size > REMEMBERED) known.clear();
@@ -41,9 +43,10 @@ const lookup = <A>(known: Map<string, A>) => {
       if (fact === undefined) lacking.set(key, message);
       return fact;
     },
+    isAwaited: (message: Message) => lacking.has(keyOf(message)) && !tried.has(keyOf(message)),
     /** What is lacking and has not been tried yet. Each message is handed out once. */
     takeUntried: (): ReadonlyArray<Message> => {
-      const untried = [...lacking].filter(([key]) => !tried.has(key));
+      const untried = [...lacking].filter(([key]) => !tried.has(key)).slice(0, most - tried.size);
       for (const [key] of untried) tried.add(key);
       return untried.map(([, message]) => message);
     },
@@ -54,7 +57,7 @@ const lookup = <A>(known: Map<string, A>) => {
 const questionInSubject = ({ subject }: Message) =>
   normalizeSubject(subject) === subject.normalize().replace(/\s+/g, " ").trim() ? questionIn(subject) : undefined;
 
-const coverageOf = (withoutHeaders: number, withoutText: number) =>
+const coverageOf = (withoutHeaders: number, withoutText: number, withoutGist: number) =>
   combineCoverage(
     withoutHeaders === 0
       ? COMPLETE
@@ -67,11 +70,17 @@ const coverageOf = (withoutHeaders: number, withoutText: number) =>
       : incomplete(
           `The text was out of reach for ${withoutText} of the sent messages, so a question in them may be missed.`,
         ),
+    withoutGist === 0
+      ? COMPLETE
+      : {
+          complete: true,
+          note: `The text of ${withoutGist} of the received messages was not read, so thanks may be listed or a question in a copy missed.`,
+        },
   );
 
-export const makeJudge = <E>(reader: Reader<E>): Judge<E> => {
+export const makeJudge = <E>({ reader, mostTexts }: TriageSource<E>): Judge<E> => {
   const headerFacts = new Map<string, { readonly author: Author; readonly unsubscribe: string | undefined }>();
-  const textFacts = new Map<string, { readonly question: string | undefined }>();
+  const textFacts = new Map<string, Gist>();
 
   const learnHeaders = Effect.fnUntraced(function* (messages: ReadonlyArray<Message>) {
     for (let start = 0; start < messages.length; start += HEADERS_AT_ONCE) {
@@ -96,12 +105,12 @@ export const makeJudge = <E>(reader: Reader<E>): Judge<E> => {
         Effect.tryPromise(() => readTextStart(source, QUESTION_WITHIN_CHARS)),
       ));
     if (body === undefined || body.textNotOnDisk) return;
-    textFacts.set(keyOf(message), { question: questionIn(body.text) ?? questionInSubject(message) });
+    textFacts.set(keyOf(message), gistOf(body.text, questionInSubject(message)));
   });
 
   return Effect.fnUntraced(function* (rule) {
     const deadline = (yield* callStartedAt) + Limits.answerWithinMillis;
-    const [headers, texts] = [lookup(headerFacts), lookup(textFacts)];
+    const [headers, texts, gists] = [lookup(headerFacts), lookup(textFacts), lookup(textFacts, mostTexts)];
     const facts: Facts = {
       author: ({ message, list }) => {
         const guess = authorByEnvelope(message);
@@ -109,16 +118,17 @@ export const makeJudge = <E>(reader: Reader<E>): Judge<E> => {
         return list !== undefined ? "list" : (headers.get(message)?.author ?? guess);
       },
       question: (message) => (texts.get(message) ?? { question: questionInSubject(message) }).question,
+      // The headers may yet show a newsletter, whose text is not needed.
+      gist: (message) => (headers.isAwaited(message) ? undefined : gists.get(message)),
       unsubscribe: (message) => headers.get(message)?.unsubscribe,
     };
     while (true) {
-      headers.lacking.clear();
-      texts.lacking.clear();
+      for (const { lacking } of [headers, texts, gists]) lacking.clear();
       const result = rule(facts);
-      const [forHeaders, forText] = [headers.takeUntried(), texts.takeUntried()];
+      const [forHeaders, forText] = [headers.takeUntried(), [...texts.takeUntried(), ...gists.takeUntried()]];
       const timeLeft = deadline - (yield* Clock.currentTimeMillis);
       if (forHeaders.length + forText.length === 0 || timeLeft <= 0) {
-        return { result, coverage: coverageOf(headers.lacking.size, texts.lacking.size) };
+        return { result, coverage: coverageOf(headers.lacking.size, texts.lacking.size, gists.lacking.size) };
       }
       const learning = Effect.andThen(learnHeaders(forHeaders), Effect.forEach(forText, learnText, { discard: true }));
       yield* Effect.timeoutOption(learning, timeLeft);

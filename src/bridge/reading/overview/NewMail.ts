@@ -2,8 +2,11 @@
 import * as Clock from "effect/Clock";
 import * as Effect from "effect/Effect";
 import { InvalidInput } from "../../../domain/Errors.ts";
-import { combineCoverage, COMPLETE, type Coverage, type Directory } from "../../../domain/Mail.ts";
+import { combineCoverage, COMPLETE, type Coverage, type Directory, type Mailbox } from "../../../domain/Mail.ts";
+import { ownAddresses } from "../../../domain/Names.ts";
+import { isFolder, isIncoming } from "../../../domain/triage/Incoming.ts";
 import {
+  type Entry,
   following,
   inOrder,
   type MailItem,
@@ -11,7 +14,7 @@ import {
   type OverviewRequest,
 } from "../../../domain/triage/Overview.ts";
 import type { Counters, Mark, SinceToken } from "../../../domain/triage/SinceToken.ts";
-import { arrival, conversationsOf } from "../../../domain/triage/Threads.ts";
+import { arrival, conversationsOf, ownAddressTest } from "../../../domain/triage/Threads.ts";
 import { type Listing, matching, type TriageSource } from "./TriageSource.ts";
 
 const BY_DATE: Coverage = {
@@ -37,8 +40,13 @@ export const presentMark = Effect.fnUntraced(function* <E>(source: TriageSource<
   return { time, counters } satisfies Mark;
 });
 
-export const inboxesOf = ({ mailboxes }: Directory, { accounts }: OverviewRequest) =>
-  mailboxes.filter(({ role, account }) => role === "inbox" && accounts.some(({ id }) => id === account.id));
+export const isWantedBy =
+  ({ accounts }: OverviewRequest) =>
+  ({ account }: Mailbox): boolean =>
+    accounts.some(({ id }) => id === account.id);
+
+export const inboxesOf = ({ mailboxes }: Directory, request: OverviewRequest) =>
+  mailboxes.filter(({ role }) => role === "inbox").filter(isWantedBy(request));
 
 /** `window` is all mail since `request.from`, when the caller has it already. */
 export const listNewMail = Effect.fnUntraced(function* <E>(
@@ -49,19 +57,26 @@ export const listNewMail = Effect.fnUntraced(function* <E>(
   window?: Listing,
 ) {
   const { since, from, narrowing } = request;
-  const inboxes = inboxesOf(directory, request);
+  // To scripts only a folder's unread mail is incoming, and each folder takes time.
+  const mayHaveMail = ({ unread }: Mailbox) => present.counters !== undefined || unread !== 0;
+  const folders = directory.mailboxes.filter(isFolder).filter(isWantedBy(request)).filter(mayHaveMail);
+  const scope = new Set([...inboxesOf(directory, request), ...folders]);
+  const isOwn = ownAddressTest(ownAddresses(directory));
+  const counts = (entry: Entry) => {
+    const { mailbox, sender } = entry.message;
+    return scope.has(mailbox) && isIncoming(entry) && (mailbox.role === "inbox" || !isOwn(sender));
+  };
   const seen = since?.seen ?? { time: from, counters: undefined };
-  const listing =
-    window !== undefined && since === undefined
-      ? { ...window, entries: window.entries.filter(({ message }) => inboxes.includes(message.mailbox)) }
-      : yield* source.recent(inboxes, seen, directory);
+  const listed =
+    window !== undefined && since === undefined ? window : yield* source.recent([...scope], seen, directory);
+  const listing = { ...listed, entries: listed.entries.filter(counts) };
   const { matches, coverage } = yield* matching(source, narrowing, listing.entries);
   const itemsOf = (entries: Listing["entries"]) =>
     inOrder(conversationsOf(entries).flatMap((thread) => (thread.some(matches) && arrival(thread)) || []));
 
   // After a cut come the rest of that list and then the threads in which more has arrived.
   const cut = since?.cut;
-  const later = cut === undefined ? listing.entries : (yield* source.recent(inboxes, cut.until, directory)).entries;
+  const later = cut === undefined ? listing.entries : (yield* source.recent([...scope], cut.until, directory)).entries;
   const laterRows = new Set(later.map(({ message }) => message.mailKey));
   const laterThreads = new Set(
     listing.entries.flatMap(({ message, thread }) => (laterRows.has(message.mailKey) ? thread : [])),

@@ -14,6 +14,7 @@ import {
 } from "../../../domain/Mail.ts";
 import { ownAddresses } from "../../../domain/Names.ts";
 import type { Filter } from "../../../domain/Search.ts";
+import { isFolder } from "../../../domain/triage/Incoming.ts";
 import type { Entry, View } from "../../../domain/triage/Overview.ts";
 import { type Sighting, spellingsOf, weightOf } from "../../../domain/triage/People.ts";
 import { ownAddressTest, threadedBySubject } from "../../../domain/triage/Threads.ts";
@@ -24,6 +25,9 @@ import { makeViews, type Views } from "./Views.ts";
 
 /** Kept back from listing, for the headers and text that the rules ask for afterwards. */
 const JUDGING_MILLIS = 15_000;
+
+/** Each text takes a script, during which Mail is frozen. */
+const MOST_TEXTS = 20;
 
 const BY_SUBJECT = incomplete("Without Mail's database, threads are matched by subject and people.");
 const SHORTFALL: Partial<Record<View, Coverage>> = {
@@ -56,14 +60,15 @@ export const scriptViews = <E>(reader: Reader<E>): Views<E> => {
 
   const views = makeViews({
     reader,
+    mostTexts: MOST_TEXTS,
+    writtenTo: () => Effect.succeed([]),
     counters: Effect.undefined,
     recent: Effect.fnUntraced(function* (scope, mark, directory) {
       // An answer can be filed anywhere, but when time runs out it is the inboxes and Sent that must have been read.
-      const listing = list(
-        { _tag: "After", seconds: mark.time },
-        scope.filter(isMain),
-        scope.filter((box) => !isMain(box)),
-      );
+      const listing = list({ _tag: "After", seconds: mark.time }, scope.filter(isMain), [
+        ...scope.filter(isFolder),
+        ...scope.filter((box) => !isMain(box) && !isFolder(box)),
+      ]);
       const { messages, coverage } = yield* leavingTime(listing, JUDGING_MILLIS);
       // A row is shown where it was found first: a Gmail draft is in All Mail too.
       const rows = [...groupBy(messages, rowOf).values()].map(([first]) => first);

@@ -9,6 +9,7 @@ import { type Correspondents, makeCorrespondents } from "../../../store/Correspo
 import type { EnvelopeIndex } from "../../../store/EnvelopeIndex.ts";
 import type { MailStoreShape, StoreUnavailable } from "../../../store/MailStore.ts";
 import { makeRecentMail, readCounters, type RecentMail } from "../../../store/RecentMail.ts";
+import { makeWrittenTo, type WrittenTo } from "../../../store/WrittenTo.ts";
 import type { Reader } from "../Reader.ts";
 import { WINDOW_CUT } from "./TriageSource.ts";
 import { makeViews, type Views } from "./Views.ts";
@@ -19,10 +20,14 @@ export const storeViews = (
   reader: Reader<StoreUnavailable>,
 ): Views<StoreUnavailable> => {
   // What is remembered by row number lasts only as long as the connection to that database.
-  const memories = new WeakMap<EnvelopeIndex, { readonly recent: RecentMail; readonly people: Correspondents }>();
+  const memories = new WeakMap<
+    EnvelopeIndex,
+    { readonly recent: RecentMail; readonly people: Correspondents; readonly writtenTo: WrittenTo }
+  >();
   const memoryOf = (index: EnvelopeIndex) => {
     const memory = memories.get(index) ?? {
       recent: makeRecentMail(),
+      writtenTo: makeWrittenTo(),
       people: makeCorrespondents((address) => fold(spellingsOf(address))),
     };
     memories.set(index, memory);
@@ -30,6 +35,8 @@ export const storeViews = (
   };
   return makeViews({
     reader,
+    mostTexts: Infinity,
+    writtenTo: (sent, keys) => store.read((view) => memoryOf(view.index).writtenTo(view, sent, keys)),
     counters: store.read(readCounters),
     recent: (scope, mark) =>
       store.read((view) => {

@@ -21,6 +21,13 @@ interface Matches {
 
 export interface TriageSource<E> {
   readonly reader: Reader<E>;
+  /** For how many received messages one call may read the text. */
+  readonly mostTexts: number;
+  /** Those of the address keys that the user has written to, as far as older mail is in reach. */
+  readonly writtenTo: (
+    sent: ReadonlyArray<Mailbox>,
+    keys: ReadonlyArray<string>,
+  ) => Effect.Effect<ReadonlyArray<string>, E>;
   /** Undefined where only the time can tell what is new. */
   readonly counters: Effect.Effect<Counters | undefined, E>;
   /** What reached the scope after the mark. */

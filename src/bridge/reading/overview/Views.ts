@@ -1,6 +1,7 @@
 /** The views of `mail_overview`, over either source. Only the mailboxes of the directory that is handed in count. */
 import * as Clock from "effect/Clock";
 import * as Effect from "effect/Effect";
+import { type Address, addressKey, keysOf } from "../../../domain/Address.ts";
 import type { InvalidInput } from "../../../domain/Errors.ts";
 import {
   combineCoverage,
@@ -12,9 +13,13 @@ import {
 } from "../../../domain/Mail.ts";
 import { ownAddresses } from "../../../domain/Names.ts";
 import type { Search } from "../../../domain/Search.ts";
+import { addresseeTest } from "../../../domain/triage/Addressee.ts";
+import { isIncoming } from "../../../domain/triage/Incoming.ts";
 import {
+  type Entry,
   following,
   inOrder,
+  type MailItem,
   type Overview,
   type OverviewRequest,
   type Ranked,
@@ -23,6 +28,7 @@ import { fragmentsOf, rankPeople } from "../../../domain/triage/People.ts";
 import { countSenders } from "../../../domain/triage/SenderCounts.ts";
 import {
   conversationsOf,
+  draftedThreads,
   type Knowledge,
   needsReply,
   ownAddressTest,
@@ -30,7 +36,7 @@ import {
 } from "../../../domain/triage/Threads.ts";
 import { fold } from "../../../search/Words.ts";
 import { makeJudge } from "./Judge.ts";
-import { inboxesOf, listNewMail, newView, presentMark } from "./NewMail.ts";
+import { inboxesOf, isWantedBy, listNewMail, newView, presentMark } from "./NewMail.ts";
 import { type Listing, matching, type TriageSource } from "./TriageSource.ts";
 
 export type Views<E> = (request: OverviewRequest, directory: Directory) => Effect.Effect<Overview, E | InvalidInput>;
@@ -44,11 +50,6 @@ const pageOf = <A extends Ranked>(all: ReadonlyArray<A>, { after, limit }: Overv
   return { items: rest.slice(0, limit), total: all.length, hasMore: rest.length > limit };
 };
 
-const isWantedBy =
-  ({ accounts }: OverviewRequest) =>
-  ({ account }: Mailbox) =>
-    accounts.some(({ id }) => id === account.id);
-
 const addressCoverage = (inboxes: ReadonlyArray<Mailbox>): Coverage => {
   const names = inboxes.filter(({ account }) => account.addresses.length === 0).map(({ account }) => account.name);
   return names.length === 0
@@ -58,10 +59,31 @@ const addressCoverage = (inboxes: ReadonlyArray<Mailbox>): Coverage => {
 
 const isPlain = ({ filter }: Search) => filter._tag === "And" && filter.filters.length === 0;
 
+/** People that the user writes to come first, and each group keeps its order. */
+const correspondentsFirst = (items: ReadonlyArray<MailItem>, isCorrespondent: Knowledge["isCorrespondent"]) => {
+  const known = new Set(items.filter(({ message }) => isCorrespondent(message.sender)));
+  return [...known, ...items.filter((item) => !known.has(item))];
+};
+
 export const makeViews = <E>(source: TriageSource<E>): Views<E> => {
-  const judge = makeJudge(source.reader);
+  const judge = makeJudge(source);
   const windowOf = (scope: ReadonlyArray<Mailbox>, { from }: OverviewRequest, directory: Directory) =>
     source.recent(scope, { time: from, counters: undefined }, directory);
+
+  /** Tells for the senders of the window's incoming mail, and of `more`, whether the user has written to them. */
+  const correspondentTest = Effect.fnUntraced(function* (
+    { entries }: Listing,
+    { mailboxes }: Directory,
+    more: ReadonlyArray<Pick<Entry, "message">> = [],
+  ) {
+    const senders = new Set([...entries.filter(isIncoming), ...more].map(({ message }) => message.sender.address));
+    const lately = entries.flatMap(({ message: { mailbox, to, cc } }) =>
+      mailbox.role === "sent" ? [...to, ...cc] : [],
+    );
+    const sent = mailboxes.filter(({ role }) => role === "sent");
+    const keys = new Set([...keysOf(lately), ...(yield* source.writtenTo(sent, [...senders].map(addressKey)))]);
+    return ({ address }: Address) => keys.has(addressKey(address));
+  });
 
   // Whatever answers a message is newer than it, so the window holds all that the rules need of a thread.
   const judgeThreads = Effect.fnUntraced(function* (
@@ -69,13 +91,24 @@ export const makeViews = <E>(source: TriageSource<E>): Views<E> => {
     window: Listing,
     request: OverviewRequest,
     directory: Directory,
+    isCorrespondent: Knowledge["isCorrespondent"],
   ) {
     const { matches, coverage: searched } = yield* matching(source, request.narrowing, window.entries);
     const conversations = conversationsOf(window.entries).filter((conversation) => conversation.some(matches));
     const now = (yield* Clock.currentTimeMillis) / 1000;
     const [isOwn, isWanted] = [ownAddressTest(ownAddresses(directory)), isWantedBy(request)];
+    const isPutToUser = addresseeTest(directory.accounts.map(({ fullName }) => fullName));
+    const drafted = draftedThreads(window.entries);
     const { result, coverage } = yield* judge((facts) => {
-      const known: Knowledge = { ...facts, now, isOwn, isWanted: ({ mailbox }) => isWanted(mailbox) };
+      const known: Knowledge = {
+        ...facts,
+        now,
+        isOwn,
+        isCorrespondent,
+        isPutToUser,
+        isWanted: ({ mailbox }) => isWanted(mailbox),
+        hasDraft: (thread) => drafted.has(thread),
+      };
       return sections.map((section) => inOrder(conversations.flatMap((thread) => RULES[section](thread, known) ?? [])));
     });
     const addresses = sections.includes("needs_reply") ? addressCoverage(inboxesOf(directory, request)) : COMPLETE;
@@ -85,7 +118,8 @@ export const makeViews = <E>(source: TriageSource<E>): Views<E> => {
   const threadView = (section: keyof typeof RULES): Views<E> =>
     Effect.fnUntraced(function* (request, directory) {
       const window = yield* windowOf(directory.mailboxes, request, directory);
-      const { lists, coverage } = yield* judgeThreads([section], window, request, directory);
+      const isCorrespondent = yield* correspondentTest(window, directory);
+      const { lists, coverage } = yield* judgeThreads([section], window, request, directory, isCorrespondent);
       return { ...pageOf(lists.flat(), request), coverage };
     });
 
@@ -109,11 +143,17 @@ export const makeViews = <E>(source: TriageSource<E>): Views<E> => {
     const window = yield* windowOf(directory.mailboxes, request, directory);
     const arrived = yield* listNewMail(source, request, directory, present, window);
     const unread = yield* Effect.forEach(inboxesOf(directory, request), (inbox) => unreadIn(inbox, request.narrowing));
-    const { lists, coverage } = yield* judgeThreads(["needs_reply", "waiting_on"], window, request, directory);
+    const isCorrespondent = yield* correspondentTest(window, directory, arrived.items);
+    const sections = ["needs_reply", "waiting_on"] as const;
+    const { lists, coverage } = yield* judgeThreads(sections, window, request, directory, isCorrespondent);
     const [replies = [], waits = []] = lists;
     const shown = Math.min(request.limit, SHOWN_IN_SUMMARY);
     return {
-      items: [replies, waits, arrived.items].flatMap((items) => items.slice(0, shown)),
+      items: [
+        correspondentsFirst(replies, isCorrespondent),
+        waits,
+        correspondentsFirst(arrived.items, isCorrespondent),
+      ].flatMap((items) => items.slice(0, shown)),
       total: replies.length + waits.length + arrived.items.length,
       hasMore: false,
       counts: { new: arrived.items.length, needs_reply: replies.length, waiting_on: waits.length },
