@@ -1,6 +1,5 @@
 /** The default command: serves MCP until the client leaves or a signal arrives. */
 import * as Effect from "effect/Effect";
-import { setFlagsFromString } from "node:v8";
 import { Settings } from "../domain/Settings.ts";
 import { handleRequests } from "../mcp/Requests.ts";
 import { greetOnStdio, type StdioClient } from "../mcp/Stdio.ts";
@@ -20,19 +19,10 @@ const serveHttp = Effect.gen(function* () {
   return yield* Effect.never;
 }).pipe(Effect.scoped);
 
-/**
- * A server stays up for days, and V8 would let 40 MB of garbage stand for the sake of about 4% in speed. The size of
- * the young generation is restated, or the indexer's threads would get a tiny one. Electron manages its own V8.
- */
-const keepHeapSmall = Effect.sync(() => {
-  if (process.versions["electron"] === undefined) setFlagsFromString("--optimize-for-size --max-semi-space-size=4");
-});
-
 export const serve = (demo: boolean, greeted?: StdioClient) =>
   Effect.gen(function* () {
     const { transport, warnings } = yield* Settings;
     for (const warning of warnings) yield* Effect.logWarning(warning);
-    yield* keepHeapSmall;
     yield* (yield* StoreSearch).start;
     return yield* transport === "stdio" ? serveStdio(greeted) : serveHttp;
   }).pipe(Effect.provide(commandLayer(demo)));

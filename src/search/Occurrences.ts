@@ -15,34 +15,37 @@ const patternFor = (root: string): RegExp => {
   return new RegExp(/^[a-z]/.test(root) ? `(?<![a-z])${root}[a-z]*` : root, "g");
 };
 
+/** Chinese characters need no stemming, and a line may break between them. */
+const runLocator = ({ roots }: Term): Locator => {
+  const pattern = new RegExp(roots.join(String.raw`\s*`), "g");
+  return (folded, most) => {
+    const places: Array<number> = [];
+    pattern.lastIndex = 0;
+    for (let found; places.length < most && (found = pattern.exec(folded)) !== null;) places.push(found.index);
+    return places;
+  };
+};
+
 export const locatorOf = (term: Term): Locator => {
   const [root] = term.roots;
   if (!root || term.phrases.length === 0) return () => [];
+  if (term.run !== undefined) return runLocator(term);
   const pattern = patternFor(root);
-  const isOneWord = /^[a-z]+$/.test(term.fragment);
-  // Characters that are each a word need no stemming to be compared.
-  const isLiteral = term.roots.length > 1 && term.roots.join("") === term.fragment && !/[\0-\x7f]/.test(term.fragment);
+  const letters = term.roots.filter((other) => !/^\d/.test(other));
+  const reach = /^[a-z]+$/.test(term.fragment) ? 0 : term.fragment.length + SLACK;
   const verdicts = new Map<string, boolean>();
   const isMatch = (text: string): boolean => {
     const verdict = verdicts.get(text) ?? matchesText(term, "words", searchable(text));
-    if (isOneWord) verdicts.set(text, verdict);
+    verdicts.set(text, verdict);
     return verdict;
   };
-  const standsAt = (folded: string, at: number): boolean =>
-    folded.startsWith(term.fragment, at) ||
-    folded
-      .slice(at, at + term.fragment.length + SLACK)
-      .replace(/\s/g, "")
-      .startsWith(term.fragment);
 
   return (folded, most) => {
     const places: Array<number> = [];
-    if (!term.roots.every((other) => /^\d/.test(other) || folded.includes(other))) return places;
+    if (!letters.every((other) => folded.includes(other))) return places;
     pattern.lastIndex = 0;
     for (let found; places.length < most && (found = pattern.exec(folded)) !== null;) {
-      const { index, 0: word } = found;
-      const end = index + word.length + (isOneWord ? 0 : term.fragment.length + SLACK);
-      if (isLiteral ? standsAt(folded, index) : isMatch(folded.slice(index, end))) places.push(index);
+      if (isMatch(folded.slice(found.index, pattern.lastIndex + reach))) places.push(found.index);
     }
     return places;
   };

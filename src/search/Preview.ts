@@ -45,7 +45,7 @@ const bestIn = (folded: string, locators: ReadonlyArray<Locator>) => {
   return best;
 };
 
-const oneLine = (text: string): string => text.replace(/[\s\p{Cc}]+/gu, " ");
+const oneLine = (text: string): string => text.replace(/[\s\p{Cc}]{2,}|[^\S ]|\p{Cc}/gu, " ");
 
 const lineAt = (text: string, at: number): string => {
   const before = oneLine(

@@ -3,7 +3,7 @@ import HONG_KONG from "opencc-js/dict/HKVariantsRev";
 import TRADITIONAL from "opencc-js/dict/TSCharacters";
 import TAIWAN from "opencc-js/dict/TWVariantsRev";
 
-const HAN = /[\u3400-\u9fff]|[\ud840-\ud8bf][\udc00-\udfff]/g;
+const MAY_HOLD_HAN = /[\u3400-\u9fff\ud840-\ud8bf]/;
 
 const pairsIn = (table: string) =>
   table.split("|").map((pair): [string, string] => {
@@ -21,7 +21,24 @@ const loadTable = (): ReadonlyMap<string, string> => {
   return new Map([...table].map(([from, to]) => [from, table.get(to) ?? to]));
 };
 
-let table: ReadonlyMap<string, string> | undefined;
+/** `starts` marks the first code unit of each character in the table, so that most text is passed over quickly. */
+let loaded: { readonly table: ReadonlyMap<string, string>; readonly starts: Uint8Array } | undefined;
 
-export const toSimplified = (text: string): string =>
-  text.replace(HAN, (character) => (table ??= loadTable()).get(character) ?? character);
+const load = () => {
+  const [table, starts] = [loadTable(), new Uint8Array(2 ** 16)];
+  for (const character of table.keys()) starts[character.charCodeAt(0)] = 1;
+  return { table, starts };
+};
+
+export const toSimplified = (text: string): string => {
+  if (!MAY_HOLD_HAN.test(text)) return text;
+  const { table, starts } = (loaded ??= load());
+  let [result, copied] = ["", 0];
+  for (let at = 0; at < text.length; at++) {
+    if (starts[text.charCodeAt(at)] === 0) continue;
+    const character = String.fromCodePoint(text.codePointAt(at) ?? 0);
+    result += text.slice(copied, at) + (table.get(character) ?? character);
+    copied = at + character.length;
+  }
+  return result + text.slice(copied);
+};

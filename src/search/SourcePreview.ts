@@ -3,6 +3,8 @@ import { readText } from "../mime/Message.ts";
 import type { MessageSource } from "../mime/MessageSource.ts";
 import type { Passage, PassageFinder } from "./Preview.ts";
 
+export { readText };
+
 /** Most matches are near the top, so more of a text is read only while its start does not settle the preview. */
 const READS = [1_200, 21_000];
 const LONGEST_READ = 1_000_000;

@@ -1,4 +1,4 @@
-/** Chooses what each preview is made from: the text that the index keeps, an attachment's, or else the message's file. */
+/** Chooses what each preview is made from: a text that is at hand, an attachment's, or else the message's file. */
 import type { Filter } from "../domain/Search.ts";
 import { emlxSource } from "../store/Emlx.ts";
 import type { Loaded } from "./engine/Loader.ts";
@@ -6,48 +6,47 @@ import { KEPT } from "./index/KeptText.ts";
 import type { Lookup } from "./index/Lookup.ts";
 import { rowTextOf } from "./index/RowText.ts";
 import { termsSoughtIn } from "./Match.ts";
-import { passageFinder } from "./Preview.ts";
+import { type Passage, passageFinder, type PassageFinder } from "./Preview.ts";
 
 /** A line, or the way to read it once Mail's database has been let go. */
 export type PendingPreview = string | (() => Promise<string>);
 
+/** A text that was cut between characters can be a little shorter than `KEPT` says. */
+const SURELY_WHOLE = KEPT.body - 100;
+
+// It brings in the MIME libraries, which a search of recent mail can do without.
+let loading: Promise<typeof import("./SourcePreview.ts")> | undefined;
+const sources = () => (loading ??= import("./SourcePreview.ts"));
+
+/** This and the next take a file that Mail has just moved for empty; opening the message says why. */
+const passageInFile = async (file: string, find: PassageFinder): Promise<Passage> =>
+  (await sources()).passageInSource(emlxSource(file), find).catch(() => find(""));
+
+export const readStart = async (file: string): Promise<string> =>
+  (await sources()).readText(emlxSource(file), KEPT.body).catch(() => "");
+
+/** `text` is the start of a message's text, where ranking has just read it. */
 export const previewsOf = (
   { view, bodies }: Loaded,
   lookup: Lookup | undefined,
-  numbers: ReadonlyArray<number>,
+  messages: ReadonlyArray<{ readonly number: number; readonly text: string | undefined }>,
   filter: Filter | undefined,
 ): ReadonlyArray<PendingPreview> => {
   const [bodyTerms, fileTerms] = [termsSoughtIn(filter, "body"), termsSoughtIn(filter, "files")];
-  const inBody = passageFinder(bodyTerms);
+  const [inBody, inAttachment, atStart] = [passageFinder(bodyTerms), passageFinder(fileTerms), passageFinder([])];
 
-  const fromFile = (number: number): PendingPreview => {
+  return messages.map(({ number, text = lookup?.keptText(number) }) => {
+    const attachment = lookup?.bestFile(fileTerms, number);
+    const attached = attachment && inAttachment(attachment.text());
+    const better = (passage: Passage) =>
+      (attached !== undefined && attached.worth > passage.worth ? attached : passage).line;
+    const passage = text === undefined ? undefined : inBody(text);
+    if (passage !== undefined && (passage.worth > 0 || (text?.length ?? 0) < SURELY_WHOLE)) return better(passage);
+    // Asking the index spares reading a long text to its end for words that only its headers hold.
+    const isInBody = lookup === undefined || bodyTerms.some((term) => lookup.bodyHolds(term, number));
+    if (passage !== undefined && !isInBody) return better(passage);
     const file = bodies.fileOf(view, number);
-    if (file === undefined) return inBody(rowTextOf(view.index, number).summary).line;
-    return async () => {
-      // It brings in the MIME libraries, which most searches can do without.
-      const { passageInSource } = await import("./SourcePreview.ts");
-      // A file that Mail has just moved has no preview; opening the message says why.
-      return passageInSource(emlxSource(file), inBody).then(
-        ({ line }) => line,
-        () => "",
-      );
-    };
-  };
-
-  return numbers.map((number) => {
-    const kept = lookup?.keptText(number);
-    if (lookup === undefined || !kept) {
-      const file = lookup?.bestFile(fileTerms, number);
-      return file === undefined ? fromFile(number) : passageFinder(fileTerms)(file.keptText()).line;
-    }
-    const passage = inBody(kept);
-    if (bodyTerms.length > 0 && passage.worth === bodyTerms.length && fileTerms.length <= bodyTerms.length)
-      return passage.line;
-    const file = lookup.bestFile(fileTerms, number);
-    const attached = file && passageFinder(fileTerms)(file.keptText());
-    if (attached !== undefined && attached.worth > passage.worth) return attached.line;
-    const isFurtherOn =
-      passage.worth === 0 && kept.length >= KEPT.body && bodyTerms.some((term) => lookup.bodyHolds(term, number));
-    return isFurtherOn ? fromFile(number) : passage.line;
+    if (file === undefined) return better(inBody(rowTextOf(view.index, number).summary));
+    return async () => better(await passageInFile(file, isInBody ? inBody : atStart));
   });
 };

@@ -29,7 +29,7 @@ import { idleFor, makeUpkeep, type WithLoaded } from "./index/IndexScheduler.ts"
 import { rowTextOf } from "./index/RowText.ts";
 import { usedOf } from "./Match.ts";
 import { soughtBy } from "./relevance/RankingTerms.ts";
-import { previewsOf } from "./StorePreviews.ts";
+import { previewsOf, readStart } from "./StorePreviews.ts";
 
 type SearchError = StoreUnavailable | InvalidInput;
 
@@ -77,9 +77,7 @@ const START_AFTER_MILLIS = 150;
 const PROGRESS_MILLIS = 250;
 
 // It brings in the MIME libraries, which start-up can do without.
-const loadBodyReader = Effect.promise(async () =>
-  (await import("./index/BodyStems.ts")).makeBodyReader((await import("../mime/Message.ts")).readTextStart),
-);
+const loadEarlyReading = Effect.promise(async () => (await import("./index/EarlyReading.ts")).makeEarlyReading());
 
 const refusalOf = (filter: Filter, { usesBodies, usesFiles, cause }: Reach): InvalidInput | undefined => {
   if (usesFiles) return undefined;
@@ -98,7 +96,7 @@ const make = Effect.gen(function* () {
   const withLoaded: WithLoaded = (use) => store.read((view) => loader.using(view, use));
   const withFiles = settings.indexAttachments !== false;
   const upkeep = makeUpkeep(withLoaded, withFiles);
-  const bodyReader = yield* Effect.cached(loadBodyReader);
+  const earlyReading = yield* Effect.cached(loadEarlyReading);
 
   const reachOf = ({ bodies }: Loaded): Reach => {
     const hindrance = settings.index ? whyNoFullText() : TURNED_OFF;
@@ -127,7 +125,6 @@ const make = Effect.gen(function* () {
     );
   });
 
-  /** Reads bodies here, so that they are found before the indexer has come to them. */
   const readBodies = Effect.fnUntraced(function* (
     choose: (loaded: Loaded) => ReadonlyArray<BodyPlace & { number: number }>,
   ) {
@@ -135,10 +132,9 @@ const make = Effect.gen(function* () {
       bodies: loaded.bodies,
       places: reachOf(loaded).usesBodies ? choose(loaded) : [],
     }));
-    for (const place of places) {
-      const read = yield* bodyReader;
-      bodies.keep(place.number, yield* Effect.promise(() => read(place)));
-    }
+    if (places.length === 0) return;
+    const read = yield* earlyReading;
+    yield* Effect.promise(() => read(bodies, places));
   });
 
   const answerOnce = Effect.fnUntraced(function* <A>(filter: Filter, use: (loaded: Loaded, reach: Reach) => A) {
@@ -161,12 +157,26 @@ const make = Effect.gen(function* () {
     return loader.setbacks() === before ? first : yield* answerOnce(filter, use);
   });
 
+  /** The texts that ranking has read, for the previews that follow. */
+  const textsRead = new WeakMap<Message, string | undefined>();
+
+  const search = Effect.fnUntraced(function* (request: SearchRequest) {
+    const { page, choose } = yield* answer(soughtBy(request), (loaded, reach) => searchPage(loaded, reach, request));
+    if (choose === undefined) return page;
+    const messages = (yield* Effect.promise(() => choose(readStart))).flatMap(({ number, text }) => {
+      const message = page.messages.find((one) => one.number === number);
+      if (message !== undefined) textsRead.set(message, text);
+      return message ?? [];
+    });
+    return { ...page, messages };
+  });
+
   const previews = Effect.fnUntraced(function* (messages: ReadonlyArray<Message>, filter?: Filter) {
     if (messages.length === 0) return [];
     const pending = yield* withLoaded((loaded) => {
       const { usesBodies, usesFiles } = reachOf(loaded);
-      const numbers = messages.map(({ number }) => number);
-      return previewsOf(loaded, usesBodies ? loaded.bodies.lookup(usesFiles) : undefined, numbers, filter);
+      const known = messages.map((message) => ({ number: message.number, text: textsRead.get(message) }));
+      return previewsOf(loaded, usesBodies ? loaded.bodies.lookup(usesFiles) : undefined, known, filter);
     });
     return yield* Effect.forEach(pending, (line) =>
       typeof line === "string" ? Effect.succeed(line) : Effect.promise(line),
@@ -179,7 +189,7 @@ const make = Effect.gen(function* () {
       // Not through the loader, which would take a full disk for a reason to load everything again.
       yield* store.read(({ index }) => keepFetched(indexFolder(), index, number, bytes));
       yield* readBodies(({ view, bodies }) => [
-        { number, file: bodies.fileOf(view, number), row: rowTextOf(view.index, number) },
+        { number, file: bodies.fileOf(view, number), row: rowTextOf(view.index, number), keepsText: false },
       ]);
       yield* upkeep.sweepSoon;
     },
@@ -222,9 +232,9 @@ const make = Effect.gen(function* () {
   });
 
   return StoreSearch.of({
-    search: (request) => answer(soughtBy(request), (loaded, reach) => searchPage(loaded, reach, request)),
-    matching: (search, candidates) =>
-      answer(search.filter, (loaded, reach) => matchingRows(loaded, reach, search, candidates)),
+    search,
+    matching: (sought, candidates) =>
+      answer(sought.filter, (loaded, reach) => matchingRows(loaded, reach, sought, candidates)),
     previews,
     lacking: (mailboxes, limit, after) =>
       withLoaded((loaded) => (reachOf(loaded).usesBodies ? lackingMessages(loaded, mailboxes, limit, after) : [])),

@@ -51,6 +51,8 @@ export interface Term {
   readonly phrases: ReadonlyArray<Phrase>;
   /** Every folded text that matches, in any manner, holds all of these. */
   readonly roots: ReadonlyArray<string>;
+  /** For a Chinese term: its characters in order, which is far quicker to test than words. */
+  readonly run: RegExp | undefined;
 }
 
 /** The stems of words that begin with the prefix but lose part of it to stemming: meeti* has to find "meeting". */
@@ -62,6 +64,9 @@ const shorterStems = (prefix: string): ReadonlyArray<string> => {
   );
   return [...new Set([...new Set(words)].map(stem))].filter((found) => !found.startsWith(prefix));
 };
+
+const COMMON_HAN = String.raw`\u4e00-\u9fff`;
+const HAN_ONLY = new RegExp(`^[${COMMON_HAN}]+$`);
 
 const sharedStart = (a: string, b: string): string => (b.startsWith(a) ? a : sharedStart(a.slice(0, -1), b));
 
@@ -83,6 +88,7 @@ export const termOf = ({ text, prefix }: TextFilter): Term => {
   const roots = words.length === 0 ? [fragment] : rootsOf(phrasesOf(words, prefix));
   return {
     fragment,
+    run: HAN_ONLY.test(fragment) ? new RegExp(words.join(`[^${COMMON_HAN}]*`)) : undefined,
     spelled: ` ${words.join(" ")}${prefix ? "" : " "}`,
     phrases: spellings.flatMap((spelling) => phrasesOf(splitWords(spelling), prefix)),
     roots: roots.filter((root) => spellings.every((spelling) => spelling.includes(root))),
@@ -98,6 +104,7 @@ export const matchesText = (term: Term, manner: Manner, text: string): boolean =
   if ((manner === "fragment" || manner === "either") && term.fragment !== "" && text.includes(term.fragment))
     return true;
   if (manner === "fragment" || !term.roots.every((root) => text.includes(root))) return false;
+  if (term.run?.test(text) === false) return false;
   return manner === "spelled"
     ? ` ${splitWords(text).join(" ")} `.includes(term.spelled)
     : holdsWords(term, stemsOf(text));

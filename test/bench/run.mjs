@@ -1,10 +1,12 @@
 // Bundles and runs every benchmark, or those whose names are given: `npm run bench -- search`.
+// Numbers are passed on, as the sizes of the stores to search: `npm run bench -- search 10000 100000`.
 import { build } from "esbuild";
 import { spawnSync } from "node:child_process";
 import { readdirSync } from "node:fs";
 import { resolve } from "node:path";
 
-const wanted = process.argv.slice(2);
+const sizes = process.argv.slice(2).filter((given) => /^\d+$/.test(given));
+const wanted = process.argv.slice(2).filter((given) => !sizes.includes(given));
 const known = readdirSync("test/bench").flatMap((file) => /^(.+)\.bench\.ts$/.exec(file)?.[1] ?? []);
 const unknown = wanted.filter((name) => !known.includes(name));
 if (unknown.length > 0) throw new Error(`No benchmark is called ${unknown[0]}. There are: ${known.join(", ")}.`);
@@ -27,5 +29,5 @@ for (const name of wanted.length > 0 ? wanted : known) {
     logLevel: "warning",
   });
   console.log(`\n# ${name}\n`);
-  if (spawnSync(process.execPath, [outfile], { stdio: "inherit", env }).status !== 0) process.exitCode = 1;
+  if (spawnSync(process.execPath, [outfile, ...sizes], { stdio: "inherit", env }).status !== 0) process.exitCode = 1;
 }

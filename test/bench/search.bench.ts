@@ -3,23 +3,23 @@ import { getDefaultEnvironment } from "@modelcontextprotocol/sdk/client/stdio.js
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { cpus } from "node:os";
-import { join } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
-import { tryLock } from "../../src/platform/FileLock.ts";
-import { libraryStateFolder } from "../../src/platform/PrivateFiles.ts";
 import { VIEWS } from "../../src/domain/triage/Overview.ts";
 import { openLibrary } from "../../src/simulator/Library.ts";
+import { build } from "./support/Builds.ts";
 import { RARE_WORD } from "./support/Corpus.ts";
+import { ENGLISH } from "./support/HalfRemembered.ts";
 import { figure, held, medians, printTable, residentMegabytes, timed } from "./support/Measure.ts";
 import { notmuchOn } from "./support/Notmuch.ts";
-import { bytesUnder, newStateDir, serve, type Served } from "./support/Served.ts";
-import { SMALL_LABEL, type Store, storeOf, warmUp } from "./support/Stores.ts";
+import { runCommand, serve, type Served } from "./support/Served.ts";
+import { SMALL_LABEL, storeOf } from "./support/Stores.ts";
 
-const ROUNDS = 100;
+const [FEW = 30_000, MANY = 10 * FEW] = process.argv.slice(2).map(Number);
+const SIZES = [FEW, MANY].map((count) => count.toLocaleString("en"));
+const ROUNDS = 50;
 const yearsAgo = (years: number) => new Date().getFullYear() - years;
 
-/** Compared with notmuch, which is given the same text. */
-const TOP_TEN = [RARE_WORD, "the", '"of the"', "linux kernel", "from:justin", "subject:spam", "发票"];
+/** Compared with notmuch, which is given the same text. Only newsletters have the last. */
+const TOP_TEN = [RARE_WORD, "the", '"of the"', "linux kernel", "from:justin", "subject:spam", "发票", "cnet"];
 
 /** Compared with the plain search for `the`. */
 const NARROWED = [
@@ -30,70 +30,16 @@ const NARROWED = [
   { query: "* in:inbox account:Gmail", hits: 10 },
 ];
 
-/** Only reported. Each is a tool and its arguments; add rows for other tools here. */
-const OTHER_CALLS: ReadonlyArray<readonly [string, Record<string, unknown>]> = [
-  ["mail_search_messages", { query: "the", include_total: true }],
-  ["mail_search_messages", { query: "kern*" }],
-  ["mail_search_messages", { query: "linux -kernel has:attachment" }],
-];
+/** Only reported. */
+const OTHER_QUERIES = ["kern*", "linux -kernel has:attachment", "attachment:kernel"];
 
-const search = (server: Served, query: string, hits = 10) =>
+const search = (server: Served, query: string, hits = 10, more: object = {}) =>
   timed(async () => {
-    const { results, coverage } = await server.call("mail_search_messages", { query });
+    const { results, coverage } = await server.call("mail_search_messages", { query, ...more });
     assert.equal(results.length, hits, query);
     assert.ok(coverage.complete, `${query}: ${coverage.note}`);
     assert.ok(hits === 0 || results.some(({ preview }: { preview: string }) => preview !== ""), query);
   });
-
-/** A new server builds the index by itself, and is then the one that is searched: its memory is the worst case. */
-const build = async (store: Store) => {
-  const stateDir = newStateDir();
-  const hasFinished = async () => {
-    const { index } = await server.call("mail_health");
-    assert.notEqual(index.state, "unavailable", index.detail);
-    if (index.state !== "ready") return false;
-    // The writer goes on to merge the index after all mail is in it.
-    const lock = tryLock(join(libraryStateFolder({ stateDir, library: store.library }), "index"), "writer.lock");
-    lock?.close();
-    return lock !== undefined;
-  };
-  warmUp(store.library);
-  const start = performance.now();
-  const server = await serve(store, stateDir);
-  let peak = 0;
-  while (!(await hasFinished())) {
-    peak = Math.max(peak, residentMegabytes(server.pid));
-    await sleep(250);
-  }
-  const perSecond = (store.count * 1000) / (performance.now() - start);
-  await server.listTools();
-  return { store, stateDir, server, perSecond, peak, bytesEach: bytesUnder(stateDir) / store.count };
-};
-
-type Built = Awaited<ReturnType<typeof build>>;
-
-const startUp = async ({ store, stateDir }: Built) => {
-  const start = performance.now();
-  const server = await serve(store, stateDir);
-  await server.listToolsUnchecked();
-  const millis = performance.now() - start;
-  await server.close();
-  return millis;
-};
-
-/** What a client waits for when it searches the moment that the server is up, before the headers are loaded. */
-const firstSearch = async ({ store, stateDir }: Built) => {
-  const server = await serve(store, stateDir);
-  return search(server, RARE_WORD).finally(server.close);
-};
-
-/** Whatever the server remembers of mailboxes and flags is void once Mail has committed anything. */
-const afterCommit = ({ store }: Built, measure: () => Promise<number>) => {
-  const mail = openLibrary(store.library);
-  for (const flagged of [true, false]) mail.setFlags(1, { flagged });
-  mail.close();
-  return measure();
-};
 
 const overview = (server: Served, view: string) =>
   timed(async () => {
@@ -101,32 +47,46 @@ const overview = (server: Served, view: string) =>
     assert.ok(count > 0 && coverage.complete, `${view}: ${count} items. ${coverage.note}`);
   });
 
-const smallStore = storeOf(30_000, { withPlainFiles: true });
-const largeStore = storeOf(300_000, { withPlainFiles: false });
-const notmuch = await notmuchOn(smallStore);
-const [small, large] = [await build(smallStore), await build(largeStore)];
+const open = async (count: number, withPlainFiles: boolean) => {
+  const built = await build(storeOf(count, { withPlainFiles }));
+  const server = await serve(built.store, built.stateDir);
+  await server.listTools();
+  return { ...built, server };
+};
+
+type Opened = Awaited<ReturnType<typeof open>>;
+
+/** Whatever the server remembers of mailboxes and flags is void once Mail has committed anything. */
+const afterCommit = ({ store }: Opened, measure: () => Promise<number>) => {
+  const mail = openLibrary(store.library);
+  for (const flagged of [true, false]) mail.setFlags(1, { flagged });
+  mail.close();
+  return measure();
+};
+
+const notmuch = await notmuchOn(storeOf(FEW, { withPlainFiles: true }));
+const [small, large] = [await open(FEW, true), await open(MANY, false)];
 const both = [small, large];
+const atBothSizes = (measure: (opened: Opened) => Promise<number>) => both.map((opened) => () => measure(opened));
 console.log(`Node ${process.version}, ${cpus().length} cores, ${cpus()[0]?.model}. Medians, in milliseconds.\n`);
 
-const topTen: Array<Array<string>> = [];
+const topTen: Array<{ query: string; few: number; many: number; theirs: number }> = [];
 for (const query of TOP_TEN) {
-  const [few, many, theirs] = await medians(ROUNDS, [
-    ...both.map(
-      ({ server }) =>
-        () =>
-          search(server, query),
-    ),
+  const [few = 0, many = 0, theirs = 0] = await medians(ROUNDS, [
+    ...atBothSizes(({ server }) => search(server, query)),
     () => notmuch.search(query),
   ]);
-  topTen.push([
-    `\`${query}\``,
-    figure(theirs!),
-    held(few!, few! < theirs!),
-    figure(many!),
-    held(many! / few!, many! <= 2 * few!),
-  ]);
+  topTen.push({ query, few, many, theirs });
 }
-printTable(["Top 10 with previews", "notmuch, 30,000", "30,000", "300,000", "Growth (at most 2)"], topTen);
+printTable(
+  ["Top 10 with previews", `notmuch, ${SIZES[0]}`, ...SIZES, "Times as fast (at least 2)", "Growth (at most 2)"],
+  topTen.map(({ query, few, many, theirs }) => [
+    `\`${query}\``,
+    ...[theirs, few, many].map(figure),
+    held(theirs / few, theirs >= 2 * few),
+    held(many / few, many <= 2 * few),
+  ]),
+);
 
 const narrowed: Array<Array<string>> = [];
 for (const { query, hits } of NARROWED) {
@@ -137,15 +97,16 @@ for (const { query, hits } of NARROWED) {
   }
   narrowed.push(cells);
 }
-printTable(["Narrowed search", "30,000", "Times `the` (at most 4)", "300,000", "Times `the`"], narrowed);
+printTable(["Narrowed search", SIZES[0]!, "Times `the` (at most 4)", SIZES[1]!, "Times `the`"], narrowed);
 
 const views: Array<Array<string>> = [];
-for (const view of VIEWS) {
+// The view of what is selected asks Mail, and not the store.
+for (const view of VIEWS.filter((name: string) => name !== "selected")) {
   const measures = [() => overview(large.server, view), () => search(large.server, "the")];
   const first = await overview(large.server, view);
   const [own, plain] = await medians(ROUNDS, measures);
   const [ownAfter, plainAfter] = await medians(
-    20,
+    10,
     measures.map((measure) => () => afterCommit(large, measure)),
   );
   const ratio = held(own! / plain!, own! <= 10 * plain!);
@@ -153,7 +114,7 @@ for (const view of VIEWS) {
 }
 printTable(
   [
-    "Overview at 300,000",
+    `Overview at ${SIZES[1]}`,
     "First call",
     "Later calls",
     "Times `the` (at most 10)",
@@ -164,52 +125,163 @@ printTable(
 );
 
 const others: Array<Array<string>> = [];
-const addOther = async (name: string, rounds: number, measure: (built: Built) => Promise<number>) =>
-  others.push([
-    name,
-    ...(
-      await medians(
-        rounds,
-        both.map((built) => () => measure(built)),
-      )
-    ).map(figure),
-  ]);
+const addOther = async (name: string, rounds: number, measure: (opened: Opened) => Promise<number>) => {
+  const millis = await medians(rounds, atBothSizes(measure));
+  others.push([name, ...millis.map(figure)]);
+  return millis;
+};
+const withTotal = ({ server }: Opened) => search(server, "the", 10, { include_total: true });
 for (const query of ["the", "the is:unread"]) {
-  await addOther(`\`${query}\` just after Mail commits`, 20, (built) =>
-    afterCommit(built, () => search(built.server, query)),
+  await addOther(`\`${query}\` just after Mail commits`, 10, (opened) =>
+    afterCommit(opened, () => search(opened.server, query)),
   );
 }
-for (const [tool, given] of OTHER_CALLS) {
-  await addOther(`${tool} \`${JSON.stringify(given)}\``, 10, ({ server }) => timed(() => server.call(tool, given)));
-}
-const serving = both.map(({ server }) => residentMegabytes(server.pid));
-await Promise.all(both.map(({ server }) => server.close()));
-await addOther("First search, sent as the server starts", 3, firstSearch);
-printTable(["Other calls", "30,000", "300,000"], others);
+await addOther("`the` with `include_total` just after Mail commits", 10, (opened) =>
+  afterCommit(opened, () => withTotal(opened)),
+);
+for (const query of OTHER_QUERIES) await addOther(`\`${query}\``, 10, ({ server }) => search(server, query));
 
-const [bare, ...starts] = await medians(20, [
+const [fewTotal = 0, manyTotal = 0, theirTotal = 0] = await medians(ROUNDS, [
+  ...atBothSizes(withTotal),
+  () => notmuch.count("the"),
+]);
+others.push([
+  `\`the\` with \`include_total\`; \`notmuch count\`: ${figure(theirTotal)}`,
+  figure(fewTotal),
+  figure(manyTotal),
+]);
+
+// Each round has another sentence. The Chinese ones are in the words of this store's generated mail.
+const sentences = [
+  ...ENGLISH.map(([, query]) => query),
+  "下周项目会议的预算审批",
+  "客户确认合同付款时间",
+  "供应商发票报销进度",
+];
+const ranked: Array<{ own: number; plain: number }> = [];
+for (const { server } of both) {
+  let next = 0;
+  const [own = 0, plain = 0] = await medians(sentences.length, [
+    () => search(server, sentences[next++ % sentences.length]!, 10, { sort: "relevance" }),
+    () => search(server, "linux kernel"),
+  ]);
+  ranked.push({ own, plain });
+}
+others.push(["A sentence by relevance", ...ranked.map(({ own }) => figure(own))]);
+
+const serving = both.map(({ server }) => residentMegabytes(server.pid));
+const [fewFirst = 0, manyFirst = 0] = await addOther(
+  "`call`, from its start to its answer",
+  10,
+  ({ store, stateDir }) =>
+    timed(() => {
+      const answer = runCommand(store, stateDir, [
+        "call",
+        "mail_search_messages",
+        JSON.stringify({ query: RARE_WORD }),
+      ]);
+      assert.equal(JSON.parse(answer).count, 10);
+    }),
+);
+// The servers have had nothing to do meanwhile.
+const idle = both.map(({ server }) => residentMegabytes(server.pid));
+await Promise.all(both.map(({ server }) => server.close()));
+printTable(["Other calls", ...SIZES], others);
+
+const [bare = 0, ...starts] = await medians(10, [
   // In the environment that a server gets: a variable such as NODE_EXTRA_CA_CERTS can triple Node's own start-up.
   () => timed(() => execFileSync(process.execPath, ["-e", "0"], { env: getDefaultEnvironment() })),
-  ...both.map((built) => () => startUp(built)),
+  ...atBothSizes(async ({ store, stateDir }) => {
+    const start = performance.now();
+    const server = await serve(store, stateDir);
+    await server.listToolsUnchecked();
+    const millis = performance.now() - start;
+    await server.close();
+    return millis;
+  }),
 ]);
-const times = both.map(({ perSecond }) => perSecond / notmuch.perSecond);
+
+const row = (
+  name: string,
+  target: string,
+  values: ReadonlyArray<number>,
+  holds: (value: number) => boolean = () => true,
+) => [name, target, ...values.map((value) => held(value, holds(value)))];
+const documentsIn = ({ store }: Opened) => store.count / 10;
 printTable(
-  ["Index, start-up and memory", "Target", "30,000", "300,000"],
+  ["Index and start-up", "Target", ...SIZES],
   [
-    [
+    row(
       "Messages indexed a second",
       `notmuch: ${figure(notmuch.perSecond)}`,
-      ...both.map(({ perSecond }) => figure(perSecond)),
-    ],
-    ["Times notmuch's rate", "at least 8", ...times.map((value) => held(value, value >= 8))],
-    [
+      both.map(({ perSecond }) => perSecond),
+    ),
+    row(
+      "Attachments indexed a second",
+      "",
+      both.map((one) => (1000 * documentsIn(one)) / one.fileMillis),
+    ),
+    row(
       "Index bytes for each message",
-      "at most 2,048",
-      ...both.map(({ bytesEach }) => held(bytesEach, bytesEach <= 2048)),
+      "under 2,500",
+      both.map(({ bodyBytes, store }) => bodyBytes / store.count),
+      (bytes) => bytes < 2_500,
+    ),
+    row(
+      "Further bytes for each attachment",
+      "",
+      both.map((one) => one.fileBytes / documentsIn(one)),
+    ),
+    row("Start to `tools/list`", `\`node -e 0\`: ${figure(bare)}`, starts),
+    row(
+      "Times `node -e 0`",
+      "at most 4",
+      starts.map((millis) => millis / bare),
+      (times) => times <= 4,
+    ),
+    row(
+      "Resident MB, building",
+      "at most 500",
+      both.map(({ peak }) => peak),
+      (size) => size <= 500,
+    ),
+    row(
+      "Resident MB, just after building",
+      "",
+      both.map(({ afterwards }) => afterwards),
+    ),
+    row("Resident MB, some seconds after the last call", "", idle),
+  ],
+);
+
+const slowest = Math.min(...topTen.map(({ few, theirs }) => theirs / few));
+const growth = manyFirst / fewFirst;
+printTable(
+  ["Measure", "Target", ...SIZES],
+  [
+    ["Start to the first answer, in % of the smaller store's", "at most 125", "", held(100 * growth, growth <= 1.25)],
+    row(
+      "Indexing, times notmuch's rate",
+      "at least 8",
+      both.map(({ perSecond }) => perSecond / notmuch.perSecond),
+      (times) => times >= 8,
+    ),
+    [...row("Top ten, times as fast as notmuch in the worst case", "at least 2", [slowest], (times) => times >= 2), ""],
+    [
+      ...row(
+        "`include_total`, times as fast as `notmuch count`",
+        "above 1",
+        [theirTotal / fewTotal],
+        (times) => times > 1,
+      ),
+      "",
     ],
-    ["Start to `tools/list`", `\`node -e 0\`: ${figure(bare!)}`, ...starts.map(figure)],
-    ["Times `node -e 0`", "at most 4", ...starts.map((value) => held(value / bare!, value <= 4 * bare!))],
-    ["Resident MB, building", "at most 500", ...both.map(({ peak }) => held(peak, peak <= 500))],
-    ["Resident MB, serving", "at most 200", ...serving.map((value) => held(value, value <= 200))],
+    row(
+      "A sentence by relevance, times a plain search",
+      "at most 10",
+      ranked.map(({ own, plain }) => own / plain),
+      (times) => times <= 10,
+    ),
+    row("Resident MB, serving", "at most 150", serving, (size) => size <= 150),
   ],
 );

@@ -138,6 +138,20 @@ describe("the index", () => {
     expect(inIndex(indexFile, "SELECT count(*) FROM words WHERE words MATCH 'figur'")).toEqual([3]);
   });
 
+  it("replaces that of the first release, and searches answer meanwhile", async () => {
+    const { library, indexFolder, server: open } = setUp();
+    addMany(library, 3);
+    const lock = holdLock(indexFolder);
+    const released = openDatabase(join(indexFolder, "words.sqlite"));
+    released.exec("CREATE TABLE about (identity); CREATE VIRTUAL TABLE words USING fts5(body, content = '')");
+    released.close();
+    const server = open();
+    expect(await server.page("figures")).toMatchObject({ messages: { length: 3 }, coverage: { complete: true } });
+    lock.close();
+    await becomesReady(server);
+    expect(readdirSync(indexFolder)).not.toContain("words.sqlite");
+  });
+
   it("is rebuilt with Mail's database, whose rows then mean other mail", async () => {
     const { library, settings, indexFile, server: open } = setUp();
     library.addMessage({ subject: "before", text: "apples", receivedAt: "2026-01-01" });

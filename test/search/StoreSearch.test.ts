@@ -1,4 +1,5 @@
 import { describe, expect, it } from "vitest";
+import { tryLock } from "../../src/platform/FileLock.ts";
 import { openDatabase } from "../../src/platform/Sqlite.ts";
 import { envelopeIndex } from "../../src/simulator/disk/Disk.ts";
 import { type Server, setUp } from "./Harness.ts";
@@ -107,6 +108,21 @@ describe("search over the store", () => {
     expect(await server.subjects("to:anna@bänk.example")).toEqual(["alike"]);
     expect(await server.subjects("to:ánna@bank.example")).toEqual([]);
     expect(await server.subjects("to:bank")).toHaveLength(2);
+  });
+
+  it("leaves a very long new message to the indexer, and says that it was not searched", async () => {
+    const { library, indexFolder, server: open } = setUp();
+    library.addMessage({ subject: "long", text: "figures ".repeat(50_000) });
+    library.addMessage({ subject: "short", text: "figures" });
+    const lock = tryLock(indexFolder, "writer.lock")!;
+    const server = open();
+    expect(await server.page("figures")).toMatchObject({
+      messages: [{ subject: "short" }],
+      coverage: { complete: false, note: expect.stringMatching(/1 message .*still being built/) },
+    });
+    lock.close();
+    await server.build();
+    expect(await server.subjects("figures")).toHaveLength(2);
   });
 
   it("narrows given rows by a filter", async () => {

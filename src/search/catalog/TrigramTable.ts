@@ -3,7 +3,7 @@
  * block of eight has a signature of the three-byte runs in it, and only blocks whose signature fits are read.
  */
 import { searchable } from "../Words.ts";
-import { appended, extended, type ListReader, nextIntegers, roomFor } from "./Numbers.ts";
+import { appended, extended, type ListReader, nextIntegers, roomFor, withSlack } from "./Numbers.ts";
 
 const BLOCK_BITS = 3;
 /** A page is 32 blocks, so that one word holds one bit of the signature for each. */
@@ -50,7 +50,7 @@ export class Texts {
     this.ids = nextIntegers(next);
     this.ends = nextIntegers(next);
     this.signatures = nextIntegers(next);
-    next((length) => (this.bytes = Buffer.allocUnsafeSlow(roomFor(length, 32))).subarray(0, length));
+    next((length) => (this.bytes = Buffer.allocUnsafeSlow(withSlack(length))).subarray(0, length));
   }
 
   private startOf(entry: number): number {
@@ -75,16 +75,22 @@ export class Texts {
     }
   }
 
-  private read(first: number, end: number, encoding: "utf8" | "latin1"): string {
-    return this.bytes.toString(encoding, this.startOf(first), this.startOf(end));
+  /** Compares bytes, since most texts fail and need not be decoded. */
+  private holds(entry: number, root: Uint8Array): boolean {
+    const { bytes } = this;
+    const first = root[0];
+    for (let at = this.startOf(entry), last = (this.ends[entry] ?? 0) - root.length; at <= last; at++) {
+      if (bytes[at] !== first) continue;
+      let same = 1;
+      while (same < root.length && bytes[at + same] === root[same]) same++;
+      if (same === root.length) return true;
+    }
+    return root.length === 0;
   }
 
   /** For each page, the blocks that may hold all the roots. */
-  private candidates(roots: ReadonlyArray<string>): Int32Array {
-    const hashes = roots.flatMap((root) => {
-      const bytes = Buffer.from(root);
-      return Array.from({ length: bytes.length - 2 }, (_, at) => hashAt(bytes, at));
-    });
+  private candidates(roots: ReadonlyArray<Uint8Array>): Int32Array {
+    const hashes = roots.flatMap((root) => Array.from({ length: root.length - 2 }, (_, at) => hashAt(root, at)));
     const { signatures } = this;
     const pages = new Int32Array(signatures.length >> SIGNATURE_BITS);
     for (let page = 0; page < pages.length; page++) {
@@ -99,28 +105,19 @@ export class Texts {
 
   /** `roots` are fragments that every text which passes the test holds. */
   select(roots: ReadonlyArray<string>, test: (folded: string, id: number) => boolean): Selection {
-    const pages = this.candidates(roots);
-    // Most blocks fail, and bytes can be compared without decoding them.
-    const undecodedRoots = roots.map((root) => Buffer.from(root).toString("latin1"));
-    const tested = new Int32Array(pages.length);
-    // For each block, one bit for each of its texts.
-    const passed = new Uint8Array(pages.length << (PAGE_BITS - BLOCK_BITS));
+    const rootBytes = roots.map((root) => Buffer.from(root));
+    const pages = this.candidates(rootBytes);
+    const mayPass = (entry: number) => ((pages[entry >> PAGE_BITS] ?? 0) & blockBit(entry)) !== 0;
+    // Only for texts that hold the roots. One person stands in many messages.
+    const verdicts = new Map<number, boolean>();
 
-    /** Says whether any text in this entry's block passes. */
-    const testBlock = (entry: number): boolean => {
-      const page = entry >> PAGE_BITS;
-      const first = (entry >> BLOCK_BITS) << BLOCK_BITS;
-      const end = Math.min(first + (1 << BLOCK_BITS), this.ids.length);
-      let bits = 0;
-      const block = first < end ? this.read(first, end, "latin1") : "";
-      if (undecodedRoots.every((root) => block.includes(root))) {
-        for (let one = first; one < end; one++)
-          if (test(this.read(one, one + 1, "utf8"), this.ids[one] ?? 0)) bits |= 1 << (one - first);
-      }
-      tested[page] = (tested[page] ?? 0) | blockBit(entry);
-      passed[entry >> BLOCK_BITS] = bits;
-      if (bits === 0) pages[page] = (pages[page] ?? 0) & ~blockBit(entry);
-      return bits !== 0;
+    const passes = (entry: number): boolean => {
+      for (const root of rootBytes) if (!this.holds(entry, root)) return false;
+      const verdict =
+        verdicts.get(entry) ??
+        test(this.bytes.toString("utf8", this.startOf(entry), this.ends[entry]), this.ids[entry] ?? 0);
+      verdicts.set(entry, verdict);
+      return verdict;
     };
 
     const few: Array<number> = [];
@@ -129,17 +126,21 @@ export class Texts {
         few.push((page << PAGE_BITS) + ((31 - Math.clz32(blocks & -blocks)) << BLOCK_BITS));
       }
     }
-    const isEmpty = few.length <= FEW_BLOCKS && !few.some(testBlock);
+    const hasOneInBlock = (first: number): boolean => {
+      for (let entry = first; entry < Math.min(first + (1 << BLOCK_BITS), this.ids.length); entry++)
+        if (passes(entry)) return true;
+      // No later look need come here.
+      pages[first >> PAGE_BITS] = (pages[first >> PAGE_BITS] ?? 0) & ~blockBit(first);
+      return false;
+    };
 
     const lastIn = (entries: Int32Array, from: number, to: number) => {
       for (let at = from; at >= to; at--) {
         const entry = entries[at] ?? 0;
-        if (((pages[entry >> PAGE_BITS] ?? 0) & blockBit(entry)) === 0) continue;
-        if (((tested[entry >> PAGE_BITS] ?? 0) & blockBit(entry)) === 0) testBlock(entry);
-        if (((passed[entry >> BLOCK_BITS] ?? 0) >> (entry & 7)) & 1) return at;
+        if (mayPass(entry) && passes(entry)) return at;
       }
       return to - 1;
     };
-    return { isEmpty, lastIn };
+    return { isEmpty: few.length <= FEW_BLOCKS && !few.some(hasOneInBlock), lastIn };
   }
 }

@@ -3,7 +3,7 @@ import { combineCoverage, COMPLETE, type Coverage, type Mailbox } from "../../do
 import type { Filter, Position, Search, SearchPage, SearchRequest } from "../../domain/Search.ts";
 import { filesIn, LACKING, stateIn, WAITING } from "../index/Facts.ts";
 import { fieldsNeeded, termsSoughtIn } from "../Match.ts";
-import { bestOf } from "../relevance/BestFirst.ts";
+import { shortlisted, type Shortlisted } from "../relevance/BestFirst.ts";
 import { soughtBy } from "../relevance/RankingTerms.ts";
 import { searchCoverage, selectionCoverage, unreadableCoverage } from "./Coverage.ts";
 import type { Loaded } from "./Loader.ts";
@@ -35,6 +35,7 @@ const sourcesOf = ({ view, catalog, live, bodies }: Loaded, reach: Reach): Sourc
   catalog,
   live,
   lookup: reach.usesBodies ? bodies.lookup(reach.usesFiles) : undefined,
+  fileOf: (number) => bodies.fileOf(view, number),
 });
 
 /** `among` is the mail that the search is about, and `selected` what a selection takes of that. */
@@ -64,23 +65,27 @@ const unreadableFor = (sources: Sources, filter: Filter, inScope: Seek): Coverag
   return unreadableCoverage(all([possible, inScope]), sources.catalog.timeline.size, tally);
 };
 
-export const searchPage = (loaded: Loaded, reach: Reach, request: SearchRequest): SearchPage => {
+export interface Found {
+  /** By relevance it holds a few messages too many, of which `choose` makes the page. */
+  readonly page: SearchPage;
+  readonly choose: Shortlisted["choose"] | undefined;
+}
+
+export const searchPage = (loaded: Loaded, reach: Reach, request: SearchRequest): Found => {
   const { scope, limit, ranking, selecting = false } = request;
   const sources = sourcesOf(loaded, reach);
   const inScope = loaded.live.inMailboxes(scope);
   const filtered = all([seekFor(sources, ranking?.within ?? request.filter, selecting ? "certain" : "known"), inScope]);
-  const { positions, matches } =
-    ranking === undefined
-      ? { positions: newestOf(sources, filtered, request), matches: filtered }
-      : bestOf(sources, filtered, ranking, scope, limit);
-  const messages = messagesAt(sources, positions.slice(0, limit), scope);
+  const ranked = ranking && shortlisted(sources, filtered, ranking, request);
+  const newest = ranked ? [] : newestOf(sources, filtered, request);
+  const messages = messagesAt(sources, ranked?.positions ?? newest.slice(0, limit), scope);
 
   const filter = soughtBy(request);
   const fileTerms = selecting ? [] : termsSoughtIn(filter, "files");
-  return {
+  const page: SearchPage = {
     messages,
-    hasMore: positions.length > limit,
-    total: request.countAll === true ? countMatches(sources, matches, selecting) : undefined,
+    hasMore: ranked?.hasMore ?? newest.length > limit,
+    total: request.countAll === true ? countMatches(sources, ranked?.matches ?? filtered, selecting) : undefined,
     coverage: combineCoverage(
       coverageOf(sources, reach, { filter, scope }, inScope, selecting ? filtered : undefined),
       messages.length === 0 ? unreadableFor(sources, filter, inScope) : COMPLETE,
@@ -93,6 +98,7 @@ export const searchPage = (loaded: Loaded, reach: Reach, request: SearchRequest)
     ),
     extended: true,
   };
+  return { page, choose: ranked?.choose };
 };
 
 export const matchingRows = (
@@ -135,5 +141,5 @@ export const lackingMessages = (
   const { timeline } = loaded.catalog;
   const lacking = all([loaded.bodies.tally().lacking.seek, loaded.live.inMailboxes(mailboxes)]);
   const positions = firstOf(lacking, after === undefined ? timeline.size - 1 : timeline.following(after), limit);
-  return messagesAt({ ...loaded, lookup: undefined }, positions, mailboxes);
+  return messagesAt(loaded, positions, mailboxes);
 };

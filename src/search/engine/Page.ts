@@ -54,7 +54,7 @@ export const countMatches = ({ catalog: { timeline } }: Sources, matches: Seek, 
 
 /** Each in the best mailbox of the scope to show it in. */
 export const messagesAt = (
-  { view, catalog: { timeline } }: Sources,
+  { view, catalog: { timeline } }: Pick<Sources, "view" | "catalog">,
   positions: ReadonlyArray<number>,
   scope: ReadonlyArray<Mailbox>,
 ): ReadonlyArray<Message> => {

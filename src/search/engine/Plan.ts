@@ -20,6 +20,7 @@ export interface Sources {
   readonly live: LiveSets;
   /** Undefined when the search has headers alone. */
   readonly lookup: Lookup | undefined;
+  readonly fileOf: (number: number) => string | undefined;
 }
 
 /**
@@ -30,7 +31,9 @@ export type Reading = "known" | "certain" | "possible";
 
 const OPPOSITE = { known: "known", certain: "possible", possible: "certain" } as const;
 
-const [SHORTEST_STRIDE, LONGEST_STRIDE] = [4, 16_384];
+const [SHORTEST_STRIDE, LONGEST_STRIDE] = [0, 16_384];
+/** A seek usually goes on within so many links of where it was. */
+const NEARBY = 32;
 
 const inHeader = (
   { catalog }: Sources,
@@ -43,12 +46,16 @@ const inHeader = (
     const selection = texts.select(roots, test);
     if (selection.isEmpty) return nothing;
     // It looks further ahead only while it is followed; other terms may fill the page or skip what lies ahead.
-    let [stride, reached] = [SHORTEST_STRIDE, -1];
+    const { keys, values } = links;
+    let [stride, reached, from] = [SHORTEST_STRIDE, -1, -1];
     return (position) => {
-      stride = position === reached ? Math.min(2 * stride, LONGEST_STRIDE) : SHORTEST_STRIDE;
-      const from = lastAtMost(links.keys, position);
-      const own = lastAtMost(links.keys, position - 1) + 1;
-      reached = links.keys[selection.lastIn(links.values, from, Math.max(0, own - stride))] ?? -1;
+      stride = position === reached ? Math.min(2 * stride + 1, LONGEST_STRIDE) : SHORTEST_STRIDE;
+      const isNearby = from >= NEARBY && (keys[from] ?? 0) > position && (keys[from - NEARBY] ?? 0) <= position;
+      from = isNearby ? lastAtMost(keys, position, from - NEARBY, from) : lastAtMost(keys, position);
+      let own = from + 1;
+      while (own > 0 && keys[own - 1] === position) own--;
+      const found = selection.lastIn(values, from, Math.max(0, own - stride));
+      reached = found < 0 ? -1 : (keys[found] ?? -1);
       return reached;
     };
   });

@@ -178,7 +178,11 @@ export class Bodies {
     const late = firstOf(this.tally().lacking.seek, this.timeline.size - 1, WATCHED)
       .map((position) => withFile(this.timeline.numberAt(position)))
       .filter(({ file }) => file !== undefined);
-    return [...fresh, ...late].map((place) => ({ ...place, row: rowTextOf(view.index, place.number) }));
+    return [...fresh, ...late].map((place) => ({
+      ...place,
+      row: rowTextOf(view.index, place.number),
+      keepsText: true,
+    }));
   }
 
   keep(number: number, body: Body): void {

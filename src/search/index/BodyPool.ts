@@ -1,9 +1,8 @@
 /** Reads many bodies in order. Reading costs more than writing the index, so a long list is shared among threads. */
 import { availableParallelism } from "node:os";
 import { Worker } from "node:worker_threads";
-import { readTextStart } from "../../mime/MessageParser.ts";
 import { assetPath } from "../../platform/Assets.ts";
-import { type Body, type BodyPlace, makeBodyReader, readEach } from "./BodyStems.ts";
+import { type Body, type BodyPlace, makeBodyReader } from "./BodyStems.ts";
 
 const FILES_AT_ONCE = 50;
 /** Fewer requests than this are read sooner than a thread starts. */
@@ -22,7 +21,7 @@ const startThread = () => {
     read: (places: ReadonlyArray<BodyPlace>) =>
       new Promise<ReadonlyArray<Body>>((resolve) => {
         waiting.push(resolve);
-        worker.postMessage(places.map(({ file, row }) => ({ file, row })));
+        worker.postMessage(places.map(({ file, row, keepsText }) => ({ file, row, keepsText })));
       }),
   };
 };
@@ -38,7 +37,7 @@ function* inRequests<A>(items: Iterable<A>): Generator<ReadonlyArray<A>> {
 }
 
 export async function* readBodies<A extends BodyPlace>(places: Iterable<A>): AsyncGenerator<readonly [A, Body]> {
-  const readHere = makeBodyReader(readTextStart);
+  const readHere = makeBodyReader();
   const threadCount = Math.min(availableParallelism(), MOST_THREADS);
   const threads: Array<ReturnType<typeof startThread>> = [];
   const ahead: Array<Promise<ReadonlyArray<readonly [A, Body]>>> = [];
@@ -48,7 +47,7 @@ export async function* readBodies<A extends BodyPlace>(places: Iterable<A>): Asy
   try {
     for (const request of inRequests(places)) {
       if (++count <= WORTH_THREADS) {
-        yield* paired(request, await readEach(readHere, request));
+        yield* paired(request, await readHere(request));
         continue;
       }
       const thread = (threads[(count - WORTH_THREADS - 1) % threadCount] ??= startThread());

@@ -2,7 +2,7 @@
 import type { AttachmentInfo } from "../../domain/Content.ts";
 import { Limits } from "../../domain/Limits.ts";
 import { authorByEnvelope, authorByHeaders } from "../../domain/triage/Authors.ts";
-import type { TextStart } from "../../mime/MessageParser.ts";
+import { readTextStart, type TextStart } from "../../mime/MessageParser.ts";
 import type { MessageSource } from "../../mime/MessageSource.ts";
 import { emlxSource } from "../../store/Emlx.ts";
 import { addressText } from "../Term.ts";
@@ -14,6 +14,7 @@ import type { RowText } from "./RowText.ts";
 export interface BodyPlace {
   readonly file: string | undefined;
   readonly row: RowText;
+  readonly keepsText: boolean;
 }
 
 export type Attachment = Pick<AttachmentInfo, "part" | "name" | "mimeType" | "charset">;
@@ -22,7 +23,7 @@ export interface Body {
   readonly stems: string;
   /** Those of its subject, people and file names, which only ranking looks up here. */
   readonly headerStems: string;
-  readonly kept: Uint8Array;
+  readonly kept: Uint8Array | undefined;
   readonly facts: number;
   /** The attachments that may hold text. */
   readonly files: ReadonlyArray<Attachment>;
@@ -36,13 +37,17 @@ const mayHoldText = ({ name, mimeType }: Attachment): boolean =>
     /\.(?:png|jpe?g|gif|webp|heic|tiff?|bmp|mp[34]|m4a|mov|wav)$/i.test(name)
   );
 
-/** The server's thread and the indexer's each have their own way to parse. */
-export const makeBodyReader = (parse: (source: MessageSource, maxChars: number) => Promise<TextStart>) => {
+/** Mail can move or rewrite a file at any moment. It is tried again later, and counts as unsearched until then. */
+export const textIn = async (
+  { file }: BodyPlace,
+  parse: (source: MessageSource, maxChars: number) => Promise<TextStart>,
+  maxChars: number,
+): Promise<TextStart | undefined> =>
+  file === undefined ? undefined : parse(emlxSource(file), maxChars).catch(() => undefined);
+
+export const makeBodyMaker = () => {
   const stemsIn = makeBulkStemmer();
-  return async ({ file, row }: BodyPlace): Promise<Body> => {
-    // Mail can move or rewrite a file at any moment. It is tried again later, and counts as unsearched until then.
-    const read =
-      file === undefined ? undefined : await parse(emlxSource(file), Limits.textBytes).catch(() => undefined);
+  return ({ row, keepsText }: BodyPlace, read: TextStart | undefined): Body => {
     const whole = read?.textNotOnDisk === false;
     const text = read?.text || (whole ? "" : row.summary);
     const files = read?.files.filter(mayHoldText) ?? [];
@@ -52,19 +57,19 @@ export const makeBodyReader = (parse: (source: MessageSource, maxChars: number) 
     return {
       stems: stemsIn(text),
       headerStems: stemsIn(`${row.subject} ${addressText(row.sender)} ${row.others}`),
-      kept: packed(text, KEPT.body),
+      kept: keepsText ? packed(text, KEPT.body) : undefined,
       facts: factsOf({ whole, bulk, length: text.length, files: files.length }),
       files,
     };
   };
 };
 
-/** One after another, so that one file is open at a time. */
-export const readEach = async (
-  read: (place: BodyPlace) => Promise<Body>,
-  places: ReadonlyArray<BodyPlace>,
-): Promise<ReadonlyArray<Body>> => {
-  const bodies: Array<Body> = [];
-  for (const place of places) bodies.push(await read(place));
-  return bodies;
+/** For the indexer's threads. It reads one message after another, so that one file is open at a time. */
+export const makeBodyReader = () => {
+  const toBody = makeBodyMaker();
+  return async (places: ReadonlyArray<BodyPlace>): Promise<ReadonlyArray<Body>> => {
+    const bodies: Array<Body> = [];
+    for (const place of places) bodies.push(toBody(place, await textIn(place, readTextStart, Limits.textBytes)));
+    return bodies;
+  };
 };

@@ -1,4 +1,5 @@
 /** The indexer's pass over attachments, which follows that over bodies. Each file is read once, newest mail first. */
+import { availableParallelism } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
 import { hasPartOnDisk } from "../../store/Emlx.ts";
 import { HALT_MILLIS, makeFileThread, UNREADABLE } from "./FileThread.ts";
@@ -6,20 +7,21 @@ import type { IndexWriter, ReadFile } from "./IndexWriter.ts";
 
 /** In the background it gives way after this long, so that new bodies go first. */
 const TURN_MILLIS = 20_000;
+const MOST_THREADS = 3;
 const BATCH_MILLIS = 2_000;
 const BATCH_CHARACTERS = 8_000_000;
 
 export interface FileWork {
   readonly writer: IndexWriter;
   readonly fileOf: (number: number) => string | undefined;
-  /** In the background it rests for as long as it works. */
+  /** In the background it has one thread, which rests for as long as it works. */
   readonly foreground: boolean;
   readonly checkHalt: () => void;
 }
 
 /** Gives the number of files whose state it changed. */
 export const addFiles = async ({ writer, fileOf, foreground, checkHalt }: FileWork): Promise<number> => {
-  const thread = makeFileThread(checkHalt);
+  const queue = writer.waitingFiles().values();
   const startedAt = performance.now();
   let batch: Array<ReadFile> = [];
   let [batchAt, characters, written] = [startedAt, 0, 0];
@@ -34,8 +36,8 @@ export const addFiles = async ({ writer, fileOf, foreground, checkHalt }: FileWo
     for (let left = millis; left > 0; left -= HALT_MILLIS) await sleep(HALT_MILLIS).then(checkHalt);
   };
 
-  try {
-    for (const { number, isAbsent, ...attachment } of writer.waitingFiles()) {
+  const work = async (thread: ReturnType<typeof makeFileThread>) => {
+    for (const { number, isAbsent, ...attachment } of queue) {
       checkHalt();
       const file = fileOf(number);
       const isStored = file !== undefined && hasPartOnDisk(file, attachment.part);
@@ -51,9 +53,15 @@ export const addFiles = async ({ writer, fileOf, foreground, checkHalt }: FileWo
       if (!foreground) await rest(worked);
       batchAt = performance.now();
     }
-    flush();
-    return written;
-  } finally {
-    await thread.stop();
-  }
+  };
+
+  const threads = Array.from({ length: foreground ? Math.min(availableParallelism(), MOST_THREADS) : 1 }, () =>
+    makeFileThread(checkHalt),
+  );
+  const working = threads.map((thread) => work(thread).finally(thread.stop));
+  // All end before a failure is passed on, since the index is then closed.
+  await Promise.allSettled(working);
+  await Promise.all(working);
+  flush();
+  return written;
 };

@@ -25,7 +25,7 @@ export type Table = (typeof TABLES)[number];
 /**
  * - `documents` has a row for each message. `serial` lets a reader ask for what is new, and `facts` is as in Facts.ts.
  * - `digest` is its columns up to the serial `last`, as arrays of 32 bits, which a starting reader takes at once.
- * - `texts` has the start of the body as file 0, and of each attachment from 1 on.
+ * - `texts` is as in KeptText.ts. The body is file 0, and attachments count from 1.
  * - Words arrive as stems, so the tokenizer has only to split at spaces.
  */
 export const SCHEMA = `
@@ -38,15 +38,15 @@ export const SCHEMA = `
     charset TEXT, absent INTEGER NOT NULL, PRIMARY KEY (number, part)) WITHOUT ROWID;
   ${TABLES.map((table) => `CREATE VIRTUAL TABLE ${table} USING fts5(stems, content = '', contentless_delete = 1, tokenize = 'ascii');`).join("")}`;
 
-/** About twelve days, in seconds. */
-export const PERIOD = 2 ** 20;
+/** About seven weeks, in seconds. */
+export const PERIOD = 2 ** 22;
 export const FILES_IN_A_MESSAGE = 2 ** 11;
 
 const lowBitsOf = (table: Table): bigint => (table === "file_words" ? BigInt(Math.log2(FILES_IN_A_MESSAGE)) : 0n);
 
 /**
  * A key has the period of the date in its high bits, so that FTS5 gives the newest matches first and stops after a
- * page, and the ROWID below. With the whole date there, the gaps between keys would double the size of the index.
+ * page, and the ROWID below. With the whole date there, the gaps between keys would make the index half as large again.
  */
 export const keyOf = (table: Table, date: number, number: number, file = 0): bigint =>
   (((BigInt(Math.floor(date / PERIOD)) << 31n) + BigInt(number)) << lowBitsOf(table)) + BigInt(file);

@@ -57,3 +57,14 @@ export const digest = (database: Database, checkHalt: () => void): void => {
   database.prepare("INSERT INTO digest VALUES (?, ?, ?, ?)").run(integer(last), ...blobs);
   database.exec("COMMIT");
 };
+
+/** Drops the kept text of the oldest bodies, until the rest fit in so many bytes. */
+export const trimKeptBodies = (database: Database, bytes: number): void => {
+  database
+    .prepare(
+      `DELETE FROM texts WHERE rowid IN (SELECT id FROM (
+         SELECT t.rowid AS id, sum(length(t.kept)) OVER (ORDER BY d.date DESC, d.number DESC) AS total
+         FROM texts t CROSS JOIN documents d USING (number) WHERE t.file = 0) WHERE total > ?)`,
+    )
+    .run(bytes);
+};

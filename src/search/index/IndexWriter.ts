@@ -6,7 +6,7 @@ import { filesIn, stateIn, WHOLE, withFiles, withFileText } from "./Facts.ts";
 import type { FileStems } from "./FileStems.ts";
 import { openForWriting } from "./IndexCreation.ts";
 import { FILES_IN_A_MESSAGE, keyOf, type Table, TABLES, watched } from "./IndexFile.ts";
-import { compact, digest } from "./IndexUpkeep.ts";
+import { compact, digest, trimKeptBodies } from "./IndexUpkeep.ts";
 
 /** Tells one message from another that a restored Mail database has put in the same row. */
 export interface Stamp {
@@ -54,7 +54,8 @@ export const openIndexWriter = (folder: string, identity: string, checkHalt: () 
       checkHalt();
       const date = integer(takeDocument.all(number)[0]?.["date"]);
       removeWaiting.run(number);
-      for (const file of takeTexts.all(number).map((row) => integer(row["file"]))) {
+      const files = takeTexts.all(number).map((row) => integer(row["file"]));
+      for (const file of new Set([0, ...files])) {
         for (const [table, removeWords] of tables) {
           if ((table === "file_words") === file > 0) removeWords.run(keyOf(table, date, number, file));
         }
@@ -69,7 +70,7 @@ export const openIndexWriter = (folder: string, identity: string, checkHalt: () 
     remove(numbers);
     for (const { number, date, hash, facts, kept, files } of bodies) {
       addDocument.run(number, date, hash, facts);
-      addText.run(number, 0, null, kept);
+      if (kept !== undefined) addText.run(number, 0, null, kept);
       for (const { part, name, mimeType, charset } of files)
         addWaiting.run(number, part, name, mimeType, charset ?? null);
     }
@@ -148,6 +149,7 @@ export const openIndexWriter = (folder: string, identity: string, checkHalt: () 
     ),
 
     compact: watched((tables: ReadonlyArray<Table>) => compact(database, tables, checkHalt)),
+    trimKeptBodies: watched((bytes: number) => trimKeptBodies(database, bytes)),
     digest: watched(() => digest(database, checkHalt)),
     close: () => database.close(),
   };

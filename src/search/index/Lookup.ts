@@ -57,10 +57,10 @@ export const lookupIn = ({ timeline, reader, facts, own, tally, withFiles }: Kno
       return found;
     },
 
-    /** The start of the body. */
+    /** The start of the body, if it is kept. */
     keptText: (number: number): string | undefined => {
       const body = own.get(number);
-      return body === undefined ? readerFor(number)?.keptText(number, 0) : unpacked(body.kept);
+      return body === undefined ? readerFor(number)?.keptText(number, 0) : body.kept && unpacked(body.kept);
     },
 
     bodyHolds: (term: Term, number: number): boolean => {
@@ -77,7 +77,8 @@ export const lookupIn = ({ timeline, reader, facts, own, tally, withFiles }: Kno
       const [best] = [...groupBy(holding, (file) => file).values()].toSorted(
         (a, b) => b.length - a.length || a[0] - b[0],
       );
-      return best && { name: reader.fileName(number, best[0]), keptText: () => reader.keptText(number, best[0]) ?? "" };
+      if (best === undefined) return undefined;
+      return { name: reader.fileName(number, best[0]), text: () => reader.keptText(number, best[0]) ?? "" };
     },
   };
 };

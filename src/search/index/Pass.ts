@@ -12,6 +12,7 @@ import { addFiles } from "./FilePass.ts";
 import { discardIndex } from "./IndexCreation.ts";
 import { identityFor, IndexFault, inodeOf } from "./IndexFile.ts";
 import { type IndexWriter, openIndexWriter, type Stamp, stampsIn } from "./IndexWriter.ts";
+import { roomForBodies } from "./KeptText.ts";
 import { rowTextOf } from "./RowText.ts";
 
 export interface Job {
@@ -75,12 +76,14 @@ const compare = ({ store, writer, checkHalt }: Work, from: number) => {
 };
 
 /** Gives the number of rows that it wrote. */
-const addBodies = async ({ store, writer, fileOf, checkHalt }: Work, wanted: ReadonlyArray<Wanted>) => {
+const addBodies = async ({ store, writer, fileOf, checkHalt }: Work, wanted: ReadonlyArray<Wanted>, room: number) => {
+  let roomLeft = room;
   function* places() {
     for (const stamp of wanted) {
       checkHalt();
       const file = fileOf(stamp.number);
-      if (stamp.known !== "lacking" || file !== undefined) yield { stamp, file, row: rowTextOf(store, stamp.number) };
+      if (stamp.known === "lacking" && file === undefined) continue;
+      yield { stamp, file, row: rowTextOf(store, stamp.number), keepsText: roomLeft > 0 };
     }
   }
 
@@ -97,7 +100,8 @@ const addBodies = async ({ store, writer, fileOf, checkHalt }: Work, wanted: Rea
   for await (const [{ stamp }, body] of readBodies(places())) {
     checkHalt();
     if (stamp.known === "lacking" && stateIn(body.facts) !== WHOLE) continue;
-    batch.push({ ...stamp, ...body });
+    roomLeft -= body.kept?.length ?? 0;
+    batch.push({ ...stamp, ...body, kept: roomLeft > 0 ? body.kept : undefined });
     characters += body.stems.length;
     if (batch.length >= Math.min(FIRST_BATCH + written, LARGEST_BATCH) || characters > BATCH_CHARACTERS) flush();
   }
@@ -121,8 +125,9 @@ const update = async (work: Work, { folder, from, withFiles, foreground }: Job) 
   const { removed, wanted } = compare(work, from);
   // A row that has become another message is wrong in the saved headers too.
   if (wanted.some(({ known }) => known === "other")) discardCatalog(folder);
-  const changed = removed + (wanted.length === 0 ? 0 : await addBodies(work, wanted));
   const total = integer(store.statement("SELECT count(*) AS total FROM messages").get()?.["total"]);
+  const changed = removed + (wanted.length === 0 ? 0 : await addBodies(work, wanted, roomForBodies(total)));
+  if (from === 0) writer.trimKeptBodies(roomForBodies(total));
   if (changed > total * WORTH_COMPACTING) writer.compact(["words", "header_words"]);
   if (from === 0) {
     saveCatalog(folder, identityFor(store.uuid), store, checkHalt);

@@ -1,19 +1,19 @@
 /** The second round of ranking: the likeliest messages are read and scored closely, a shortlist at a time. */
-import type { Mailbox } from "../../domain/Mail.ts";
-import type { Ranking } from "../../domain/Search.ts";
+import type { Ranking, SearchRequest } from "../../domain/Search.ts";
 import { standsForItsMail } from "../engine/Page.ts";
 import type { Sources } from "../engine/Plan.ts";
 import type { Seek } from "../engine/Seek.ts";
 import { isBulk, lengthClassIn, LENGTHS } from "../index/Facts.ts";
 import { type RowText, rowTextOf } from "../index/RowText.ts";
 import { addressText, termOf } from "../Term.ts";
+import { charactersIn } from "./RankingTerms.ts";
 import { roughOrder } from "./RoughOrder.ts";
 import { freshness, inOrderOfScore, scorerFor } from "./Score.ts";
 
 /** The same for every page and limit, so that pages neither overlap nor skip. */
-const SHORTLIST = 40;
+const SHORTLIST = 24;
 /** The rest of a thread waits for later shortlists, until so many wait that there is little else. */
-const [FROM_ONE_THREAD, MOST_DEFERRED] = [6, 2_000];
+const [FROM_ONE_THREAD, MOST_DEFERRED] = [5, 2_000];
 
 interface Listed {
   readonly position: number;
@@ -36,19 +36,32 @@ function* shortlistsOf(candidates: Iterator<Listed>): Generator<ReadonlyArray<Li
   }
 }
 
-/** The page's positions, with one more if there is one, and a seek over all the hits. */
-export const bestOf = (
+/** Gives the start of a message's text, from its file. */
+export type ReadText = (file: string) => Promise<string>;
+
+export interface Shortlisted {
+  /** Those of the shortlists that the page draws on. */
+  readonly positions: ReadonlyArray<number>;
+  readonly hasMore: boolean;
+  /** All the hits, by date. */
+  readonly matches: Seek;
+  /** The page, with each text that had to be read. It needs nothing more of Mail's database. */
+  readonly choose: (
+    read: ReadText,
+  ) => Promise<ReadonlyArray<{ readonly number: number; readonly text: string | undefined }>>;
+}
+
+export const shortlisted = (
   sources: Sources,
   within: Seek,
   ranking: Ranking,
-  scope: ReadonlyArray<Mailbox>,
-  limit: number,
-) => {
+  { scope, limit }: SearchRequest,
+): Shortlisted => {
   const { view, catalog, lookup } = sources;
   const { timeline } = catalog;
-  const terms = ranking.terms.map(termOf);
-  const { hits, inOrder, rarities, holds } = roughOrder(sources, terms, within, ranking.needsTerm);
-  const scoreOf = scorerFor(terms, rarities);
+  const [terms, characters] = [ranking.terms.map(termOf), charactersIn(ranking.terms).map(termOf)];
+  const { hits, inOrder, rarities, holds } = roughOrder(sources, { terms, characters }, within, ranking.needsTerm);
+  const scoreOf = scorerFor([...terms, ...characters], rarities);
   const isListed = standsForItsMail(sources, hits, scope);
 
   function* candidates(): Generator<Listed> {
@@ -57,31 +70,52 @@ export const bestOf = (
     }
   }
 
-  const scored = ({ position, row }: Listed) => {
-    const facts = lookup?.tally.factsAt(position) ?? 0;
-    const score = scoreOf({
-      ...row,
-      sender: addressText(row.sender),
-      text: lookup?.keptText(timeline.numberAt(position)) ?? "",
-      length: LENGTHS[lengthClassIn(facts)] ?? 0,
-      isInText: (term) => holds("body", term, position),
-      isInFile: (term) => holds("file", term, position),
-      isBulk: isBulk(facts),
-    });
-    return { position, thread: row.thread, score: score * freshness(position / timeline.size) };
+  const prepared = ({ position, row }: Listed) => {
+    const [number, facts] = [timeline.numberAt(position), lookup?.tally.factsAt(position) ?? 0];
+    const kept = lookup?.keptText(number);
+    const file = lookup !== undefined && kept === undefined ? sources.fileOf(number) : undefined;
+    const place = position / timeline.size;
+    return async (read: ReadText) => {
+      const text = file === undefined ? undefined : await read(file);
+      const score = scoreOf({
+        ...row,
+        sender: addressText(row.sender),
+        text: kept ?? text ?? row.summary,
+        length: LENGTHS[lengthClassIn(facts)] ?? 0,
+        isInText: (term) => holds("body", term, position),
+        isInFile: (term) => holds("file", term, position),
+        isBulk: isBulk(facts),
+      });
+      return { number, text, thread: row.thread, score: score * freshness(place) };
+    };
   };
 
-  const positions: Array<number> = [];
-  let skip = ranking.skip;
+  const lists: Array<ReadonlyArray<Listed>> = [];
+  let [skip, listed, hasMore] = [ranking.skip, 0, false];
   for (const shortlist of shortlistsOf(candidates())) {
-    if (skip < shortlist.length)
-      positions.push(
-        ...inOrderOfScore(shortlist.map(scored))
-          .slice(skip)
-          .map(({ position }) => position),
-      );
-    skip = Math.max(0, skip - shortlist.length);
-    if (positions.length > limit) break;
+    if (listed === 0 && skip >= shortlist.length) {
+      skip -= shortlist.length;
+      continue;
+    }
+    if (listed < skip + limit) lists.push(shortlist);
+    listed += shortlist.length;
+    hasMore = listed > skip + limit;
+    if (hasMore) break;
   }
-  return { positions, matches: hits };
+  const scorings = lists.map((shortlist) => shortlist.map(prepared));
+
+  return {
+    positions: lists.flat().map(({ position }) => position),
+    hasMore,
+    matches: hits,
+    choose: async (read) => {
+      const ordered = [];
+      for (const shortlist of scorings) {
+        const scored = [];
+        for (const score of shortlist) scored.push(await score(read));
+        ordered.push(...inOrderOfScore(scored));
+      }
+      return ordered.slice(skip, skip + limit);
+    },
+  };
 };

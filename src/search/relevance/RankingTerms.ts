@@ -42,6 +42,12 @@ const termsIn = (words: ReadonlyArray<TextFilter>, keepsEmptyWords: boolean): Re
     return texts.map((text) => ({ ...word, text }));
   });
 
+/** Chinese words for one thing often share a character, as 房租 and 租金 do, so each character counts a little alone. */
+export const charactersIn = (terms: ReadonlyArray<TextFilter>): ReadonlyArray<TextFilter> =>
+  [...new Set(terms.flatMap(({ text }) => text.match(/\p{sc=Han}/gu) ?? []))]
+    .slice(0, MOST_TERMS)
+    .map((text) => ({ _tag: "Text", field: "any", text, prefix: false }));
+
 const isBareWord = (filter: Filter): filter is TextFilter =>
   filter._tag === "Text" && filter.field === "any" && !filter.wholeWords && !filter.inAttachments;
 

@@ -58,38 +58,53 @@ function* bandsOf(scored: PositionSet, scores: Float32Array, best: number): Gene
   }
 }
 
-export const roughOrder = (sources: Sources, terms: ReadonlyArray<Term>, within: Seek, needsTerm: boolean) => {
+/** What a Chinese character counts for alone, beside a word that is as rare. */
+const ONE_CHARACTER = 0.8;
+
+/** `characters` add to the score of mail that holds one of the `terms`, and make no hit by themselves. */
+export const roughOrder = (
+  sources: Sources,
+  { terms, characters }: Readonly<Record<"terms" | "characters", ReadonlyArray<Term>>>,
+  within: Seek,
+  needsTerm: boolean,
+) => {
   const { size } = sources.catalog.timeline;
-  const evidence = terms.map((term) => evidenceOf(sources, term));
   const [scores, scored] = [new Float32Array(size), new PositionSet(size)];
   const factsAt = sources.lookup?.tally.factsAt ?? (() => 0);
-  const loaded = new Map<
-    (typeof evidence)[number],
-    ReturnType<(typeof evidence)[number]["load"]> & { holders: number }
-  >();
-
   let spent = 0;
-  for (const one of evidence.toSorted((a, b) => a.estimate - b.estimate)) {
-    if (spent > 0 && spent + one.estimate > HOLDERS_AFFORDED) break;
-    spent += one.estimate;
-    const { header, body, file } = one.load();
-    const holding = new PositionSet(size).addAll(header).addAll(body).addAll(file);
-    const holders = holding.count();
-    const rarity = rarityOf(holders, size);
-    holding.forEach((position) => {
-      const facts = factsAt(position);
-      const occurrences =
-        (header.has(position) ? WEIGHT.subject : 0) +
-        (body.has(position) ? WEIGHT.own * (DENSITIES[lengthClassIn(facts)] ?? 1) : 0) +
-        (file.has(position) ? WEIGHT.file : 0);
-      const score = rarity * saturated(occurrences) * standingOf(isBulk(facts)) * freshness(position / size);
-      scores[position] = (scores[position] ?? 0) + score;
-    });
-    scored.addAll(holding);
-    loaded.set(one, { header, body, file, holders });
-  }
 
-  const unscored = needsTerm ? any(evidence.flatMap((one) => (loaded.has(one) ? [] : one.seek))) : everything;
+  /** Gives for each term where it stands, if that could be afforded, and what it counts for. */
+  const score = (sought: ReadonlyArray<Term>, weight: number, hits: PositionSet | undefined) => {
+    const evidence = sought.map((term, at) => ({ at, ...evidenceOf(sources, term) }));
+    return evidence
+      .toSorted((a, b) => a.estimate - b.estimate)
+      .map(({ at, estimate, seek, load }) => {
+        if (spent > 0 && spent + estimate > HOLDERS_AFFORDED) {
+          return { at, seek, places: undefined, rarity: weight * rarityOf(Math.min(estimate, size), size) };
+        }
+        spent += estimate;
+        const places = load();
+        const { header, body, file } = places;
+        const holding = new PositionSet(size).addAll(header).addAll(body).addAll(file);
+        const rarity = weight * rarityOf(holding.count(), size);
+        holding.forEach((position) => {
+          const facts = factsAt(position);
+          const occurrences =
+            (header.has(position) ? WEIGHT.subject : 0) +
+            (body.has(position) ? WEIGHT.own * (DENSITIES[lengthClassIn(facts)] ?? 1) : 0) +
+            (file.has(position) ? WEIGHT.file : 0);
+          const gain = rarity * saturated(occurrences) * standingOf(isBulk(facts)) * freshness(position / size);
+          scores[position] = (scores[position] ?? 0) + gain;
+        });
+        hits?.addAll(holding);
+        return { at, seek, places, rarity };
+      })
+      .toSorted((a, b) => a.at - b.at);
+  };
+
+  const ofTerms = score(terms, 1, scored);
+  const found = [...ofTerms, ...score(characters, ONE_CHARACTER, undefined)];
+  const unscored = needsTerm ? any(ofTerms.flatMap(({ places, seek }) => (places ? [] : seek))) : everything;
 
   function* inOrder(): Generator<number> {
     let best = 0;
@@ -109,12 +124,13 @@ export const roughOrder = (sources: Sources, terms: ReadonlyArray<Term>, within:
     }
   }
 
-  const found = evidence.map((one) => loaded.get(one));
   return {
     /** All the hits, by date; and the same, the likeliest first. */
     hits: all([any([scored.seek, unscored]), within]),
     inOrder: inOrder(),
-    rarities: evidence.map(({ estimate }, term) => rarityOf(found[term]?.holders ?? Math.min(estimate, size), size)),
-    holds: (place: "body" | "file", term: number, position: number) => found[term]?.[place].has(position) === true,
+    /** These two count the terms first, and then the characters. */
+    rarities: found.map(({ rarity }) => rarity),
+    holds: (place: "body" | "file", term: number, position: number) =>
+      found[term]?.places?.[place].has(position) === true,
   };
 };

@@ -11,22 +11,27 @@ import { foldLetters } from "../Words.ts";
 /** What one occurrence counts for, by where it stands. */
 export const WEIGHT = { subject: 2, sender: 2, others: 0.7, own: 1, quoted: 0.25, file: 0.7 };
 /** BM25's k1 and b, and the length of an ordinary message in characters. */
-const [SATURATION, LENGTH_MATTERS, USUAL_LENGTH] = [0.9, 0.6, 1_500];
+const [SATURATION, LENGTH_MATTERS, USUAL_LENGTH] = [1.2, 0.75, 1_500];
+/** A text shorter than this gains no more by it, or a word in a short note would outweigh one in a subject. */
+const SHORT_LENGTH = 700;
 const BULK = 0.85;
 /** Two terms within this many characters stand together, the more so the closer they are. */
 const NEAR = 80;
 const TOGETHER = 0.5;
 const MOST_OCCURRENCES = 6;
 
+/** Above 1, so that one telling word outweighs several vague ones. */
+const RARITY_MATTERS = 1.3;
+
 export const rarityOf = (holders: number, total: number): number =>
-  Math.log(1 + (Math.max(0, total - holders) + 0.5) / (holders + 0.5));
+  Math.log(1 + (Math.max(0, total - holders) + 0.5) / (holders + 0.5)) ** RARITY_MATTERS;
 
 /** From 0 towards 1: a word's tenth occurrence says less than its first. */
 export const saturated = (occurrences: number): number => occurrences / (occurrences + SATURATION);
 
 /** What an occurrence counts for in a text of this many characters. */
 export const densityIn = (length: number): number =>
-  1 / (1 - LENGTH_MATTERS + (LENGTH_MATTERS * length) / USUAL_LENGTH);
+  1 / (1 - LENGTH_MATTERS + (LENGTH_MATTERS * Math.max(length, SHORT_LENGTH)) / USUAL_LENGTH);
 
 export const standingOf = (isBulk: boolean): number => (isBulk ? BULK : 1);
 
@@ -58,14 +63,16 @@ const ownAndQuoted = ({ subject, text }: Candidate): readonly [own: string, quot
   return [lines.filter((line, at) => !isQuoted(line, at)).join("\n"), lines.filter(isQuoted).join("\n")];
 };
 
-/** From 0 to 1 for each term: how close it comes to any other. */
+/** From 0 to 1: how close a term comes to any other. Overlapping pieces of one word do not count. */
 const closeness = (placesByTerm: ReadonlyArray<ReadonlyArray<number>>, term: number): number => {
   let nearest = NEAR;
-  placesByTerm.forEach((others, other) => {
-    if (other === term) return;
-    for (const place of placesByTerm[term] ?? [])
-      for (const at of others) nearest = Math.min(nearest, Math.abs(at - place));
-  });
+  for (const place of placesByTerm[term] ?? []) {
+    placesByTerm.forEach((others, other) => {
+      for (const at of others) {
+        if (other !== term && Math.abs(at - place) > 1) nearest = Math.min(nearest, Math.abs(at - place));
+      }
+    });
+  }
   return 1 - nearest / NEAR;
 };
 

@@ -2,20 +2,29 @@
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { ListToolsResultSchema } from "@modelcontextprotocol/sdk/types.js";
+import { execFileSync } from "node:child_process";
 import { mkdtempSync, readdirSync, rmSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { CACHE, type Store } from "./Stores.ts";
 
-export const serve = async (store: Pick<Store, "library">, stateDir: string) => {
-  const transport = new StdioClientTransport({
-    command: process.execPath,
-    args: [resolve("dist/cli.js")],
-    env: {
-      APPLE_MAIL_MCP_LIBRARY: store.library,
-      APPLE_MAIL_MCP_STATE_DIR: stateDir,
-      APPLE_MAIL_MCP_LOG_LEVEL: "WARNING",
-    },
+const COMMAND = resolve("dist/cli.js");
+
+const environmentFor = ({ library }: Pick<Store, "library">, stateDir: string) => ({
+  APPLE_MAIL_MCP_LIBRARY: library,
+  APPLE_MAIL_MCP_STATE_DIR: stateDir,
+  APPLE_MAIL_MCP_LOG_LEVEL: "WARNING",
+});
+
+export const runCommand = (store: Pick<Store, "library">, stateDir: string, given: ReadonlyArray<string>): string =>
+  execFileSync(process.execPath, [COMMAND, ...given], {
+    env: environmentFor(store, stateDir),
+    encoding: "utf8",
+    stdio: "pipe",
   });
+
+export const serve = async (store: Pick<Store, "library">, stateDir: string, more: Record<string, string> = {}) => {
+  const env = { ...environmentFor(store, stateDir), ...more };
+  const transport = new StdioClientTransport({ command: process.execPath, args: [COMMAND], env });
   const client = new Client({ name: "bench", version: "0" });
   await client.connect(transport);
   const call = async (name: string, given: Record<string, unknown> = {}): Promise<any> => {
