@@ -42,7 +42,7 @@ export const unpack = async (packed: PackedText): Promise<string> => {
 export const packedSize = (packed: PackedText): number =>
   typeof packed === "string" ? packed.length : packed.reduce((sum, { length }) => sum + length, 0);
 
-interface Texts<Text> {
+export interface Texts<Text> {
   readonly text: Text;
   readonly html: Text | undefined;
 }

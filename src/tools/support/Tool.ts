@@ -31,7 +31,7 @@ export type FailureCode =
 /** `changes` can be taken back or only adds; `removes` takes mail from where it was; `sends` reaches other people. */
 export type Impact = "reads" | "changes" | "removes" | "sends";
 
-interface Description<Name extends string> {
+export interface Description<Name extends string> {
   readonly name: Name;
   readonly title: string;
   /** Says when to use the tool. */
