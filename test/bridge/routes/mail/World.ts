@@ -89,6 +89,7 @@ export const world = Effect.fnUntraced(function* (switches: Switches = {}, optio
     fromDisk: (message) => Effect.orDie(reader.source(message)),
     fromMail: () => unavailable,
     saveThroughMail: () => unavailable,
+    serverOf: () => Effect.undefined,
   });
   const changing = yield* Effect.provide(Changing.make({ directory, ...contents }), services);
 
