@@ -1,11 +1,29 @@
 /** The `demo` command: a real MCP client does the main job on the sample mailbox, and each call is printed. */
 import * as Console from "effect/Console";
 import * as Effect from "effect/Effect";
+import * as Schedule from "effect/Schedule";
 import * as Schema from "effect/Schema";
 import { connectToDemo } from "../mcp/DemoClient.ts";
 
-const Found = Schema.Struct({ message_id: Schema.String, subject: Schema.String, sender: Schema.String });
+const Found = Schema.Struct({
+  message_id: Schema.String,
+  subject: Schema.String,
+  sender: Schema.String,
+  matched_file: Schema.optionalKey(Schema.String),
+});
 const Results = Schema.Struct({ results: Schema.NonEmptyArray(Found) });
+const Written = Schema.Struct({
+  status: Schema.String,
+  draft_id: Schema.NullOr(Schema.String),
+  to: Schema.Array(Schema.String),
+  cc: Schema.Array(Schema.String),
+});
+
+const tellWritten = ({ status, to, cc }: typeof Written.Type) =>
+  `${status}, to ${to.join(", ")}${cc.length > 0 ? `, cc ${cc.join(", ")}` : ""}`;
+
+/** These words are only in an attached contract. */
+const CLAUSE = "验收后支付余款";
 
 export const tour = Effect.gen(function* () {
   const call = yield* connectToDemo;
@@ -20,64 +38,42 @@ export const tour = Effect.gen(function* () {
     yield* Console.log(tell(value).replace(/^/gm, "  "));
     return value;
   });
-  const search = (query: string) =>
+  const search = (args: Record<string, unknown>) =>
     Effect.map(
-      show("mail_search_messages", { query, limit: 3 }, Results, ({ results }) =>
-        results.map(({ subject, sender }) => `${subject} — ${sender}`).join("\n"),
+      show("mail_search_messages", args, Results, ({ results }) =>
+        results
+          .map(({ subject, sender, matched_file: file }) => `${subject} — ${sender}${file ? `, in ${file}` : ""}`)
+          .join("\n"),
       ),
       ({ results }) => results[0].message_id,
     );
+  const heading = (text: string) => Console.log(`\n# ${text}`);
 
   yield* Console.log("A sample mailbox, with a simulator in place of Mail. Nothing leaves this computer.");
-  const invoice = yield* search("发票 has:attachment");
-  yield* show(
-    "mail_get_attachment",
-    { message_id: invoice },
-    Schema.Struct({ text: Schema.String }),
-    ({ text }) => text,
-  );
+  yield* heading("Find mail that is only half remembered");
+  yield* search({ query: "plane ticket booking portugal", sort: "relevance", limit: 1 });
 
-  const message_id = yield* search("from:王伟 合同");
-  yield* show(
-    "mail_get_thread",
-    { message_id, include_bodies: true, limit: 3 },
-    Schema.Struct({ messages: Schema.Array(Schema.Struct({ sender: Schema.String, body_text: Schema.String })) }),
-    ({ messages }) => messages.map(({ sender, body_text }) => `${sender}: ${body_text}`).join("\n"),
+  // A new server reads attachments into its index in the background.
+  yield* call("mail_search_messages", { query: CLAUSE }).pipe(
+    Effect.flatMap(Schema.decodeUnknownEffect(Results)),
+    Effect.retry({ schedule: Schedule.spaced("200 millis"), times: 150 }),
   );
-  yield* show(
-    "mail_compose_draft",
-    {
-      to: "zhangmin@huaxin.example",
-      subject: "请给合同盖章",
-      body: "张敏，请在周四前给东方商贸的合同盖章。",
-      from_account: "华信设计",
-    },
-    Schema.Struct({ to: Schema.Array(Schema.String) }),
-    ({ to }) => `Saved as a draft to ${to.join(", ")}`,
-  );
-  const reply = { message_id, body: "可以，周五之前寄出。" };
+  yield* heading("Find a clause inside an attachment, and read it");
+  const message_id = yield* search({ query: CLAUSE });
+  yield* show("mail_get_attachment", { message_id }, Schema.Struct({ text: Schema.String }), ({ text }) => text);
+
+  yield* heading("Draft a reply, reword it, add a cc and send it");
+  const draft = { message_id, body: "可以。", draft: true };
+  const { draft_id } = yield* show("mail_reply_latest_in_thread", draft, Written, tellWritten);
+  const reworded = { body: "可以，盖章后周五之前寄出。", cc: ["zhangmin@huaxin.example"] };
+  yield* show("mail_update_draft", { draft_id, ...reworded }, Written, tellWritten);
+  yield* show("mail_send_draft", { draft_id }, Written, tellWritten);
+
+  yield* heading("Never send it twice");
   yield* show(
     "mail_reply_latest_in_thread",
-    reply,
-    Schema.Struct({ status: Schema.String, from: Schema.String, to: Schema.Array(Schema.String) }),
-    ({ status, from, to }) => `${status}, from ${from} to ${to.join(", ")}`,
-  );
-  yield* show(
-    "mail_reply_latest_in_thread",
-    reply,
-    Schema.Struct({ error_code: Schema.String, message: Schema.String }),
+    { message_id, ...reworded },
+    Schema.Struct({ error_code: Schema.Literal("DUPLICATE_SEND"), message: Schema.String }),
     ({ message }) => message,
-  );
-  const { operation_id } = yield* show(
-    "mail_archive_thread",
-    { message_id },
-    Schema.Struct({ count: Schema.Int, operation_id: Schema.String }),
-    ({ count }) => `Archived ${count} messages`,
-  );
-  yield* show(
-    "mail_undo",
-    { operation_id },
-    Schema.Struct({ restored: Schema.Int }),
-    ({ restored }) => `Put ${restored} messages back`,
   );
 }).pipe(Effect.scoped);

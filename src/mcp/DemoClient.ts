@@ -18,7 +18,7 @@ export const connectToDemo = Effect.gen(function* () {
   const transport = new StdioClientTransport({
     command: process.execPath,
     args: [assetPath("cli.js"), "--demo"],
-    env: { APPLE_MAIL_MCP_LOG_LEVEL: "error" },
+    env: { APPLE_MAIL_MCP_LOG_LEVEL: "error", APPLE_MAIL_MCP_SAFETY_PROFILE: "full_access" },
   });
   yield* Effect.tryPromise(() => client.connect(transport));
   // Listing the tools makes the client validate each result against its schema.

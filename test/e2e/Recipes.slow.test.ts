@@ -1,5 +1,5 @@
 /** The jobs of docs/recipes.md, each within its number of calls. */
-import { writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
 import { deliveries } from "../../src/simulator/Records.ts";
@@ -103,4 +103,46 @@ it("sends 王伟 a contract by name in two calls", async () => {
     from_account: "华信设计",
   });
   expect(deliveries(library)).toMatchObject([{ to: ["wangwei@dongfang.example"], files: [{ name: "合同.pdf" }] }]);
+});
+
+it("drafts a reply, rewords it, adds a cc and sends it in three calls", async () => {
+  const { call, idOf, library } = await begin();
+  const drafts = subjectsIn(library, { account: "Work", mailbox: "drafts" });
+  const message_id = await idOf("from:noah");
+  const { draft_id } = await call("mail_reply_message", { message_id, body: "Maybe.", draft: true });
+  await call("mail_update_draft", { draft_id, body: "Yes, gladly.", cc: ["maya@northwind.example"] });
+  expect(await call("mail_send_draft", { draft_id })).toMatchObject({ sent: true });
+  expect(deliveries(library)).toMatchObject([
+    { to: ["noah@fernbakery.example"], cc: ["maya@northwind.example"], inReplyTo: expect.any(String) },
+  ]);
+  const { body_text } = await call("mail_get_message", { message_id: await idOf("in:sent to:noah") });
+  expect([body_text.includes("Yes, gladly."), body_text.includes("Maybe.")]).toEqual([true, false]);
+  expect(subjectsIn(library, { account: "Work", mailbox: "drafts" })).toEqual(drafts);
+});
+
+it("finds the contract that mentions a clause and reads it in two calls", async () => {
+  const { call } = await begin();
+  const search = () => call("mail_search_messages", { query: "验收后支付余款" });
+  await expect.poll(async () => (await search()).coverage.note ?? "", { timeout: 20_000 }).not.toContain("being built");
+  const [{ message_id, matched_file }] = (await search()).results;
+  expect((await call("mail_get_attachment", { message_id, attachment: matched_file })).text).toContain("二十八万元");
+});
+
+it("finds a half-remembered mail, and reads fifteen hits, in one call each", async () => {
+  const { call } = await begin();
+  const found = await call("mail_search_messages", { query: "plane ticket booking portugal", sort: "relevance" });
+  expect(found.results[0].subject).toContain("e-ticket to Lisbon");
+
+  const { results } = await call("mail_search_messages", { query: "account:Work", limit: 15, include_bodies: true });
+  expect(results).toHaveLength(15);
+  for (const { message_id, body_text } of results)
+    expect(body_text).toBe((await call("mail_get_message", { message_id })).body_text);
+});
+
+it("saves an invoice under a chosen name in two calls", async () => {
+  const { call, idOf, root } = await begin();
+  const message_id = await idOf("发票 has:attachment");
+  const { saved_path } = await call("mail_get_attachment", { message_id, save_as: "发票/云帆-3月.pdf" });
+  expect(saved_path).toBe(join(root, "发票/云帆-3月.pdf"));
+  expect(readFileSync(saved_path, "latin1")).toMatch(/^%PDF-/);
 });
