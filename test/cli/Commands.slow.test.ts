@@ -9,7 +9,7 @@ describe("demo", () => {
     const { code, stdout } = await run(["demo"]);
     expect(code).toBe(0);
     expect(stdout).toMatch(
-      /价税合计[^]*Saved as a draft[^]*sent, from chenlin[^]*DUPLICATE_SEND[^]*Archived 3[^]*Put 3/,
+      /Lisbon[^]*in 合同初稿.docx[^]*二十八万[^]*draft, to wangwei[^]*sent, to wangwei.*cc zhangmin[^]*DUPLICATE_SEND/,
     );
   });
 });
