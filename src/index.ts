@@ -22,7 +22,7 @@ export {
   type Verdict,
 } from "./safety/SafetyPolicy.ts";
 
-export { MailBridge, type MailBridgeShape, type Thread } from "./bridge/MailBridge.ts";
+export { MailBridge, type MailBridgeShape, type Selection, type Thread } from "./bridge/MailBridge.ts";
 export type { Permit } from "./bridge/Permit.ts";
 export type { Address } from "./domain/Address.ts";
 export type {

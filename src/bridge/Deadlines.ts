@@ -60,6 +60,7 @@ export const boundedBridge = (bridge: MailBridgeShape, timeoutSeconds: number): 
   const limited = within(TIMEOUTS_IN_A_STEP * timeoutSeconds, "mail");
   const busy = new MailUnavailable({ message: `Mail was busy for ${LOCK_SECONDS} seconds, so nothing was started.` });
   const stageMessage = bridge.stageMessage?.bind(bridge);
+  const fetchMail = bridge.fetchMail?.bind(bridge);
   const bounded: EveryMember = {
     directory: limited(Effect.suspend(() => bridge.directory)),
     directoryFromMail: limited(Effect.suspend(() => bridge.directoryFromMail)),
@@ -95,6 +96,9 @@ export const boundedBridge = (bridge: MailBridgeShape, timeoutSeconds: number): 
     discard: (...args) => bridge.discard(...args),
     awaitRebounds: bridge.awaitRebounds,
     signature: bridge.signature?.bind(bridge),
+    selection: bridge.selection && limited(bridge.selection),
+    fetchMail: fetchMail && ((accounts) => limited(fetchMail(accounts))),
+    changeStamp: bridge.changeStamp && limited(bridge.changeStamp),
     holdDraft: bridge.holdDraft?.bind(bridge),
   };
   return sharingConnections(bounded, bridge);

@@ -87,6 +87,12 @@ const make = Effect.gen(function* () {
             Effect.flatMap(mailsDirectory, (all) => viaScripts(({ overview }) => overview(request, visible(all)))),
           ),
       ),
+    selection: viaScripts(({ desk }) => desk.selection),
+    fetchMail: (accounts) => viaScripts(({ desk }) => desk.fetchMail(accounts)),
+    changeStamp: Effect.orElseSucceed(
+      store.read(({ index, dataVersion }) => `${index.uuid} ${dataVersion}`),
+      () => undefined,
+    ),
     previews: (messages, filter) =>
       Effect.catch(
         withoutStore(storeReader.previews(messages, filter), () =>

@@ -32,6 +32,11 @@ export interface Thread {
   readonly coverage: Coverage;
 }
 
+export interface Selection {
+  readonly messages: ReadonlyArray<Message>;
+  readonly coverage: Coverage;
+}
+
 export interface MailReading {
   /** Accounts and mailboxes. It never waits for Mail when the store can answer. */
   readonly directory: Effect.Effect<Directory, AccessError>;
@@ -64,6 +69,14 @@ export interface MailReading {
     | undefined;
   /** The signature that Mail has selected for the account. */
   readonly signature?: ((account: Account) => Effect.Effect<SelectedSignature>) | undefined;
+  /** What the user has selected in Mail's window. */
+  readonly selection?: Effect.Effect<Selection, AccessError> | undefined;
+  /** Asks Mail to fetch, without waiting, and gives the accounts for which it agreed. */
+  readonly fetchMail?:
+    | ((accounts: ReadonlyArray<Account>) => Effect.Effect<ReadonlyArray<Account>, AccessError>)
+    | undefined;
+  /** Differs after any change to mail. It is cheap and never asks Mail; undefined when changes cannot be watched. */
+  readonly changeStamp?: Effect.Effect<string | undefined, AccessError> | undefined;
 }
 
 /** A saved draft, followed through the new ids that Mail gives it. */

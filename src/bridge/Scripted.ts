@@ -2,12 +2,18 @@
 import * as Effect from "effect/Effect";
 import * as Changing from "./routes/mail/Changing.ts";
 import type { MailReading } from "./MailBridge.ts";
+import { makeDesk } from "./reading/overview/Desk.ts";
 import { scriptViews } from "./reading/overview/ScriptViews.ts";
 import * as ScriptReader from "./reading/scripts/ScriptReader.ts";
 
 export const make = Effect.fnUntraced(function* (reading: MailReading) {
   const reader = yield* ScriptReader.make;
-  return { reader, overview: scriptViews(reader), changing: yield* Changing.make(reading) };
+  return {
+    reader,
+    overview: scriptViews(reader),
+    desk: yield* makeDesk(reading, reader),
+    changing: yield* Changing.make(reading),
+  };
 });
 
 export type Scripted = Effect.Success<ReturnType<typeof make>>;

@@ -416,6 +416,6 @@ describe("people", () => {
   );
 });
 
-it("describes itself in under 1,500 characters", () => {
-  expect(mailOverview.description.length + JSON.stringify(mailOverview.inputSchema()).length).toBeLessThan(1500);
+it("describes itself in under 2,000 characters", () => {
+  expect(mailOverview.description.length + JSON.stringify(mailOverview.inputSchema()).length).toBeLessThan(2000);
 });

@@ -99,6 +99,13 @@ export const inOrder = <A extends Ranked>(items: ReadonlyArray<A>): ReadonlyArra
 export const following = <A extends Ranked>(items: ReadonlyArray<A>, after: Position | undefined): ReadonlyArray<A> =>
   after === undefined ? items : items.filter(({ position }) => byPosition(after, position) < 0);
 
+export type Paging = Pick<OverviewRequest, "after" | "limit">;
+
+export const pageOf = <A extends Ranked>(all: ReadonlyArray<A>, { after, limit }: Paging) => {
+  const rest = following(all, after);
+  return { items: rest.slice(0, limit), total: all.length, hasMore: rest.length > limit };
+};
+
 /** A position for an item that is no message. The address breaks ties, through its FNV-1a hash. */
 export const rankedBy = (score: number, address: string): Position => {
   let hash = 0x811c9dc5;

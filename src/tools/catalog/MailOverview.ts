@@ -3,22 +3,35 @@ import * as Clock from "effect/Clock";
 import * as Effect from "effect/Effect";
 import * as Schema from "effect/Schema";
 import { compileQuery } from "../../bridge/BridgeQuery.ts";
-import { MailBridge } from "../../bridge/MailBridge.ts";
+import { MailBridge, type MailBridgeShape } from "../../bridge/MailBridge.ts";
 import { formatLocal } from "../../domain/Dates.ts";
 import { InvalidInput } from "../../domain/Errors.ts";
 import { Limits } from "../../domain/Limits.ts";
+import { combineCoverage, COMPLETE, type Coverage } from "../../domain/Mail.ts";
 import { resolveAccount } from "../../domain/Names.ts";
-import { type Overview, type PersonItem, type SenderItem, type View, VIEWS } from "../../domain/triage/Overview.ts";
-import { formatSince, parseSince } from "../../domain/triage/SinceToken.ts";
+import {
+  inOrder,
+  type Overview,
+  type OverviewRequest,
+  pageOf,
+  type Paging,
+  type PersonItem,
+  type SenderItem,
+  type View,
+  VIEWS,
+} from "../../domain/triage/Overview.ts";
+import { formatSince, parseSince, type SinceScope } from "../../domain/triage/SinceToken.ts";
 import { shortened } from "../../mime/Paging.ts";
 import { compileSearch } from "../../search/Query.ts";
 import { tokenize } from "../../search/Tokens.ts";
 import * as Arguments from "../support/Arguments.ts";
+import { awaitArrival, refreshed } from "../support/Arrivals.ts";
 import { cursorAt, positionOf } from "../support/Cursor.ts";
 import { CoverageResult, NullableString, summarize, Summary } from "../support/Summary.ts";
-import { defineTool } from "../support/Tool.ts";
+import { defineTool, shrinking } from "../support/Tool.ts";
 
 const MOST_ITEMS = 100;
+const LONGEST_WAIT_SECONDS = Limits.answerWithinMillis / 1000;
 
 const MailResult = Schema.Struct({
   ...Summary.fields,
@@ -89,6 +102,80 @@ const nextCursor = (view: View, { items, hasMore }: Overview, nextSince: string 
   return view === "new" ? nextSince : cursorAt(last.position);
 };
 
+const listedView = Effect.fnUntraced(function* (
+  bridge: MailBridgeShape,
+  request: OverviewRequest,
+  { scope, among, waited }: { readonly scope: SinceScope; readonly among: string; readonly waited: Coverage },
+) {
+  const { view, narrowing, from } = request;
+  const overview = yield* bridge.overview(request);
+  const { items, total, counts, unread, coverage } = overview;
+  const nextSince = overview.nextSince === undefined ? null : formatSince(overview.nextSince, scope);
+  const previews = yield* bridge.previews(
+    items.flatMap((item) => (item._tag === "Mail" ? item.message : [])),
+    narrowing?.filter,
+  );
+  return {
+    view,
+    items: items.map((item, at) => {
+      if (item._tag === "Sender") return describeSender(item, among, from);
+      if (item._tag === "Person") return describePerson(item);
+      const { message, section, reason, hasDraft } = item;
+      const verdict = { reason, ...(hasDraft !== undefined && { has_draft: hasDraft }) };
+      const summary = summarize(message, previews[at]);
+      return view === "summary" ? { section, ...brief(summary), ...verdict } : { ...summary, ...verdict };
+    }),
+    count: items.length,
+    total,
+    next_cursor: nextCursor(view, overview, nextSince),
+    next_since: nextSince,
+    ...(counts && { counts }),
+    ...(unread && { unread: unread.map((one) => ({ account: one.account.name, unread: one.unread ?? null })) }),
+    coverage: combineCoverage(coverage, waited),
+  };
+});
+
+/** Only the listing is repeated for a page that is too large, never a fetch or a wait. */
+const fitting = <Request, Page extends { readonly items: ReadonlyArray<unknown> }, E>(
+  list: (request: Request) => Effect.Effect<Page, E>,
+) => shrinking(list, ({ items }) => items);
+
+const NOTHING_SELECTED = {
+  complete: true,
+  note: "No message is selected. Ask the user to click one in Mail, or search for it.",
+};
+
+const selectedView = Effect.fnUntraced(function* (
+  bridge: MailBridgeShape,
+  accountName: string | undefined,
+  paging: Paging,
+) {
+  if (bridge.selection === undefined) {
+    return yield* new InvalidInput({
+      message: "This host's bridge cannot tell what is selected in Mail. Find the message with mail_search_messages.",
+    });
+  }
+  const { messages, coverage } = yield* bridge.selection;
+  // Without the store, listing the accounts would launch Mail, so it waits for a selection.
+  const account =
+    accountName === undefined || messages.length === 0
+      ? undefined
+      : yield* resolveAccount((yield* bridge.directory).accounts, accountName);
+  const wanted = messages.filter(({ mailbox }) => account === undefined || mailbox.account.id === account.id);
+  const { items, total, hasMore } = pageOf(inOrder(wanted.map((message) => ({ message, position: message }))), paging);
+  const previews = yield* bridge.previews(items.map(({ message }) => message));
+  const last = items.at(-1);
+  return {
+    view: "selected",
+    items: items.map(({ message }, at) => ({ ...summarize(message, previews[at]), reason: "Selected in Mail." })),
+    count: items.length,
+    total,
+    next_cursor: hasMore && last !== undefined ? cursorAt(last.position) : null,
+    next_since: null,
+    coverage: combineCoverage(coverage, total === 0 && coverage.complete ? NOTHING_SELECTED : COMPLETE),
+  };
+});
+
 // Clients send an empty string for an argument that they mean to leave out.
 const given = (text: string | undefined) => text?.trim() || undefined;
 
@@ -97,12 +184,16 @@ export const mailOverview = defineTool({
   title: "Triage mail",
   description:
     "Use for triage in one call, instead of searching. Views: summary (unread counts, and the first few of the next three), " +
-    "new (what reached the inboxes), needs_reply (from a person, to the user, unanswered), waiting_on (the user's unanswered " +
+    "new (what arrived), needs_reply (from a person, to the user, unanswered), waiting_on (the user's unanswered " +
     "questions), senders (who fills the inboxes; give an item's query, or query_all_dates, to mail_organize), " +
-    "people (the address for a name, most written to first).",
+    'people (the address for a name, most written to first), selected (what the user has selected in Mail: "this email").',
   keywords: [
     "needs reply",
     "what is new",
+    "refresh",
+    "fetch",
+    "arrives",
+    "selected",
     "check new mail",
     "check inbox",
     "any new mail",
@@ -118,6 +209,9 @@ export const mailOverview = defineTool({
     "概览",
     "摘要",
     "新邮件",
+    "收信",
+    "刷新",
+    "选中",
     "待回复",
     "未回复",
     "等待",
@@ -130,13 +224,19 @@ export const mailOverview = defineTool({
   impact: "reads",
   failureCode: "MESSAGE_SEARCH_FAILED",
   input: Schema.Struct({
-    view: Arguments.withDefault(Schema.Literals(VIEWS), "summary"),
+    view: Arguments.withDefault(Schema.Literals([...VIEWS, "selected"]), "summary"),
     account: Arguments.account,
     query: Arguments.optionalText(
       "Narrows the view, as in mail_search_messages. For people: a name or part of an address",
     ),
     days: Arguments.withDefault(Arguments.atLeast(1), 14, "How far back to look; people covers all history"),
     since: Arguments.optionalText("An earlier next_since: only mail after it is new"),
+    refresh: Arguments.flag(false, "Ask Mail to fetch first; takes 5 seconds"),
+    wait_seconds: Arguments.withDefault(
+      Arguments.atLeast(0),
+      0,
+      "For new: wait up to this long (45 at most) and answer as soon as mail arrives, after since or else from now",
+    ),
     cursor: Arguments.cursor,
     limit: Arguments.limit(20),
   }),
@@ -154,17 +254,24 @@ export const mailOverview = defineTool({
     coverage: CoverageResult,
   }),
   examples: [{}, { view: "needs_reply", days: 30 }, { view: "people", query: "王伟" }],
-  itemsOf: ({ items }) => items,
-  run: Effect.fnUntraced(function* ({ view, days, limit, ...args }) {
+  run: Effect.fnUntraced(function* ({ view, days, refresh, wait_seconds: wait, ...args }) {
     const [query, accountName, cursor] = [given(args.query), given(args.account), given(args.cursor)];
     if (query !== undefined && query.length > Limits.queryCharacters) {
       return yield* new InvalidInput({
         message: `The query has ${query.length} characters; the limit is ${Limits.queryCharacters}.`,
       });
     }
+    if (wait > 0 && view !== "new") return yield* new InvalidInput({ message: 'wait_seconds needs view "new".' });
+    if (view === "selected" && (query !== undefined || refresh)) {
+      return yield* new InvalidInput({ message: "The view selected takes neither query nor refresh." });
+    }
+    const limit = Math.min(args.limit, MOST_ITEMS);
     const after = view === "new" ? undefined : yield* positionOf(cursor);
 
     const bridge = yield* MailBridge;
+    if (view === "selected") {
+      return yield* fitting((paging: Paging) => selectedView(bridge, accountName, paging))({ after, limit });
+    }
     const directory = yield* bridge.directory;
     const account = accountName === undefined ? undefined : yield* resolveAccount(directory.accounts, accountName);
     const scope = { accountId: account?.id, query };
@@ -180,7 +287,7 @@ export const mailOverview = defineTool({
     const narrowing = strict && asked ? yield* compileSearch({ query: among, strict }, directory) : asked;
     const from = windowStart(view, days, yield* Clock.currentTimeMillis);
 
-    const overview = yield* bridge.overview({
+    const request: OverviewRequest = {
       view,
       accounts: account === undefined ? directory.accounts : [account],
       narrowing,
@@ -188,31 +295,13 @@ export const mailOverview = defineTool({
       from,
       since,
       after,
-      limit: Math.min(limit, MOST_ITEMS),
-    });
-    const { items, total, counts, unread, coverage } = overview;
-    const nextSince = overview.nextSince === undefined ? null : formatSince(overview.nextSince, scope);
-    const previews = yield* bridge.previews(
-      items.flatMap((item) => (item._tag === "Mail" ? item.message : [])),
-      narrowing?.filter,
-    );
-    return {
-      view,
-      items: items.map((item, at) => {
-        if (item._tag === "Sender") return describeSender(item, among, from);
-        if (item._tag === "Person") return describePerson(item);
-        const { message, section, reason, hasDraft } = item;
-        const verdict = { reason, ...(hasDraft !== undefined && { has_draft: hasDraft }) };
-        const summary = summarize(message, previews[at]);
-        return view === "summary" ? { section, ...brief(summary), ...verdict } : { ...summary, ...verdict };
-      }),
-      count: items.length,
-      total,
-      next_cursor: nextCursor(view, overview, nextSince),
-      next_since: nextSince,
-      ...(counts && { counts }),
-      ...(unread && { unread: unread.map((one) => ({ account: one.account.name, unread: one.unread ?? null })) }),
-      coverage,
+      limit,
     };
+    const ready =
+      wait > 0
+        ? yield* awaitArrival(bridge, request, { refresh, seconds: Math.min(wait, LONGEST_WAIT_SECONDS) })
+        : { since, coverage: refresh ? yield* refreshed(bridge, request.accounts) : COMPLETE };
+    const list = (asking: OverviewRequest) => listedView(bridge, asking, { scope, among, waited: ready.coverage });
+    return yield* fitting(list)({ ...request, since: ready.since });
   }),
 });

@@ -74,7 +74,7 @@ const once = <A>(compute: () => A): (() => A) => {
 };
 
 /** A page that is too large is asked for again with a lower `limit`, so that its cursor is the tool's own. */
-const shrinking =
+export const shrinking =
   <Args, Result, E, R>(
     run: (args: Args) => Effect.Effect<Result, E, R>,
     itemsOf: (result: Result) => ReadonlyArray<unknown>,

@@ -163,6 +163,8 @@ export interface JxaMail {
   save(attachment: JxaMailAttachment, options: { readonly in: FilePath }): void;
   readonly outgoingMessages: JxaOutgoings;
   activate(): void;
+  selection(): Array<JxaMessage> | null;
+  checkForNewMail(options: { readonly for: JxaAccount }): void;
   synchronize(options: { readonly with: JxaAccount }): void;
   move(message: JxaMessage, options: { readonly to: JxaMailbox }): void;
   delete(what: JxaMessage | JxaRecipients): void;

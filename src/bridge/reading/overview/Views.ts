@@ -17,12 +17,11 @@ import { addresseeTest } from "../../../domain/triage/Addressee.ts";
 import { isIncoming } from "../../../domain/triage/Incoming.ts";
 import {
   type Entry,
-  following,
   inOrder,
   type MailItem,
   type Overview,
   type OverviewRequest,
-  type Ranked,
+  pageOf,
 } from "../../../domain/triage/Overview.ts";
 import { fragmentsOf, rankPeople } from "../../../domain/triage/People.ts";
 import { countSenders } from "../../../domain/triage/SenderCounts.ts";
@@ -44,11 +43,6 @@ export type Views<E> = (request: OverviewRequest, directory: Directory) => Effec
 const SHOWN_IN_SUMMARY = 3;
 
 const RULES = { needs_reply: needsReply, waiting_on: waitingOn };
-
-const pageOf = <A extends Ranked>(all: ReadonlyArray<A>, { after, limit }: OverviewRequest) => {
-  const rest = following(all, after);
-  return { items: rest.slice(0, limit), total: all.length, hasMore: rest.length > limit };
-};
 
 const addressCoverage = (inboxes: ReadonlyArray<Mailbox>): Coverage => {
   const names = inboxes.filter(({ account }) => account.addresses.length === 0).map(({ account }) => account.name);
