@@ -3,7 +3,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
 import { deliveries } from "../../src/simulator/Records.ts";
-import { subjectsIn } from "../support/Mailboxes.ts";
+import { deliver, messagesIn, subjectsIn, withLibrary } from "../support/Mailboxes.ts";
 import { sampleLibrary, startServer } from "../support/Server.ts";
 import { temporaryFolder } from "../support/Temporary.ts";
 
@@ -145,4 +145,25 @@ it("saves an invoice under a chosen name in two calls", async () => {
   const { saved_path } = await call("mail_get_attachment", { message_id, save_as: "发票/云帆-3月.pdf" });
   expect(saved_path).toBe(join(root, "发票/云帆-3月.pdf"));
   expect(readFileSync(saved_path, "latin1")).toMatch(/^%PDF-/);
+});
+
+it("replies to what is selected in Mail in two calls", async () => {
+  const { call, library } = await begin();
+  const bakery = messagesIn(library, WORK_INBOX).find(({ subject }) => subject === "Packaging for a small bakery")!;
+  withLibrary(library, ({ select }) => select([bakery.id]));
+  const { items } = await call("mail_overview", { view: "selected" });
+  await call("mail_reply_message", { message_id: items[0].message_id, body: "Yes, gladly." });
+  expect(deliveries(library)).toMatchObject([{ to: [bakery.from], inReplyTo: bakery.messageId }]);
+});
+
+it("says when the answer arrives in one call", async () => {
+  const { call, library } = await begin();
+  const waiting = call("mail_overview", { view: "new", query: "from:noah", wait_seconds: 45 });
+  // Mail keeps coming, since nothing shows when the wait has begun.
+  const post = setInterval(() => {
+    for (const from of ["noah@bakery.example", "ann@x.example"])
+      deliver(library, { ...WORK_INBOX, from, subject: `From ${from}` });
+  }, 500);
+  const { items } = await waiting.finally(() => clearInterval(post));
+  expect([...new Set(subjects(items))]).toEqual(["From noah@bakery.example"]);
 });

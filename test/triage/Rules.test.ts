@@ -19,7 +19,8 @@ const mailroom = (library: Library = newLibrary(), store = true) => {
   const { call } = startInstance(library.folder, { index: false, store });
   const items = async (view: string, more = {}): Promise<Array<any>> =>
     (await call("mail_overview", { view, ...more })).items;
-  const listed = async (view: string, more = {}) => (await items(view, more)).map(({ subject }): string => subject).toSorted();
+  const listed = async (view: string, more = {}) =>
+    (await items(view, more)).map(({ subject }): string => subject).toSorted();
   return { library, received, sent, call, items, listed };
 };
 
