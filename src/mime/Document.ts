@@ -7,8 +7,9 @@ import type { Worker } from "node:worker_threads";
 import { Limits } from "../domain/Limits.ts";
 import type { FileAnswer, FileRequest } from "./containers/FileAtPath.ts";
 import { type DocumentFile, unreadable } from "./documents/Formats.ts";
+import { jpegFromHeic } from "./Heic.ts";
 import { startParser, TOO_SLOW, whyItStopped } from "./ParserThread.ts";
-import { pictureContent } from "./Pictures.ts";
+import { isHeic, pictureContent } from "./Pictures.ts";
 
 /** Each may take the whole limit on memory. */
 const threads = Semaphore.makeUnsafe(2);
@@ -42,11 +43,21 @@ const keyOf = async ({ file, ...request }: FileRequest): Promise<string> => {
   return JSON.stringify([digest, file.name, file.mimeType, file.charset, request]);
 };
 
+const CONVERTED = "The picture is shown as a JPEG. Saving gives the original.";
+
+const readConverted = Effect.fnUntraced(function* (name: string, bytes: Uint8Array) {
+  const file = { name, mimeType: "image/jpeg", bytes };
+  const shown = pictureContent(file) ?? (yield* parse({ file, path: "", charset: undefined, withBytes: false }));
+  return shown._tag === "Picture" ? { ...shown, copy: shown.copy ?? { bytes, warning: CONVERTED } } : shown;
+});
+
 /** Reads a file, or the one that `path` names inside it. */
 export const readDocument = Effect.fn("Document.read")(function* (
   file: DocumentFile,
   { path = "", charset, withBytes = false }: Partial<Omit<FileRequest, "file">> = {},
 ): Effect.fn.Return<FileAnswer> {
+  const jpeg = path === "" && isHeic(file.bytes) ? yield* jpegFromHeic(file.bytes) : undefined;
+  if (jpeg !== undefined) return yield* readConverted(file.name, jpeg);
   const picture = path === "" ? pictureContent(file) : undefined;
   if (picture !== undefined) return picture;
   const request = { file, path, charset, withBytes };

@@ -42,7 +42,7 @@ const scale = (bytes: Uint8Array): DocumentContent => {
     const jpeg = shown.get_bytes_jpeg(QUALITY);
     if (jpeg.length <= PICTURE_BYTES) {
       const warning = `The picture is shown scaled to ${shown.get_width()} × ${shown.get_height()} pixels. Saving gives the original.`;
-      return { _tag: "Picture", mimeType: "image/jpeg", scaled: { bytes: jpeg, warning } };
+      return { _tag: "Picture", mimeType: "image/jpeg", copy: { bytes: jpeg, warning } };
     }
     factor *= 0.95 * Math.sqrt(PICTURE_BYTES / jpeg.length);
   }

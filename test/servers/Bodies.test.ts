@@ -1,4 +1,4 @@
-import { writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { MailBridge } from "../../src/bridge/MailBridge.ts";
@@ -16,6 +16,7 @@ const withMail = async (messages: ReadonlyArray<Unstored>, spec: Parameters<type
   const instance = startInstance(library, {
     servers: unstoredLibrary(library, server, messages, spec),
     dailyFetchMegabytes: 0,
+    attachmentRoot: temporaryFolder(),
   });
   const reading = async (subject: string) => ({ message_id: await instance.idOf(`subject:${subject}`) });
   const sent = (verb: string) => server.commands.filter((command) => command.startsWith(verb));
@@ -38,6 +39,15 @@ describe("a body that Mail has not stored", () => {
       [],
       [],
     ]);
+    expect(runs(library)).toEqual([]);
+  });
+
+  it("is saved as the server has it", async () => {
+    const { call, library, reading } = await withMail([
+      { subject: "Lease", files: [{ name: "a.txt", content: "480" }] },
+    ]);
+    const { saved_path } = await call("mail_get_message", { ...(await reading("Lease")), save: true });
+    expect(readFileSync(saved_path, "utf8")).toMatch(/^Subject: Lease\r?$[^]*a\.txt[^]*^NDgw\r?$/m);
     expect(runs(library)).toEqual([]);
   });
 

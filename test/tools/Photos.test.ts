@@ -1,8 +1,9 @@
 import { PhotonImage } from "@cf-wasm/photon/node";
 import { zipSync } from "fflate";
 import { createCipheriv } from "node:crypto";
-import { readFileSync } from "node:fs";
-import { expect, it } from "vitest";
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, it, onTestFinished, vi } from "vitest";
 import { scaledPicture } from "../../src/mime/ScaledPicture.ts";
 import { startInstance } from "../support/Instance.ts";
 import { deliver } from "../support/Mailboxes.ts";
@@ -60,8 +61,8 @@ it.each([
   [7, "tall, bottom right"],
   [8, "tall, bottom left"],
 ])("turns a photo of orientation %i upright", (orientation, seen) => {
-  const { scaled }: any = scaledPicture(photo(picture(128, 96, RED), orientation));
-  expect(look(scaled.bytes, RED)).toBe(seen);
+  const { copy }: any = scaledPicture(photo(picture(128, 96, RED), orientation));
+  expect(look(copy.bytes, RED)).toBe(seen);
 });
 
 it("shows a large photo and a zipped PNG in under 1 MB, and saves the original", async () => {
@@ -87,4 +88,25 @@ it("shows a large photo and a zipped PNG in under 1 MB, and saves the original",
   const { picture: inner } = await call("mail_get_attachment", { message_id, attachment: "a.zip/plan.png" });
   expect(inner.mimeType).toBe("image/jpeg");
   expect(look(Buffer.from(inner.data, "base64"), [255, 255, 255])).toBe("wide, top left");
+});
+
+it("shows a HEIC photo through sips, and says so where there is none", async () => {
+  const [library, programs] = [sampleLibrary(), temporaryFolder()];
+  const { call, idOf } = startInstance(library, { index: false });
+  const jpeg = photo(picture(128, 96, RED), 1);
+  deliver(library, { subject: "Snap", files: [{ name: "IMG.HEIC", content: "\0\0\0\x18ftypheic" }] });
+  const args = { message_id: await idOf("subject:snap") };
+  vi.stubEnv("PATH", programs);
+  onTestFinished(() => void vi.unstubAllEnvs());
+  expect((await call("mail_get_attachment", args)).warnings).toEqual([
+    expect.stringContaining("could not be converted"),
+  ]);
+
+  writeFileSync(join(programs, "made.jpg"), jpeg);
+  const standIn = `#!/bin/sh\n[ "$1 $2 $3 $5" = "-s format jpeg --out" ] && [ -s "$4" ] && /bin/cp "${programs}/made.jpg" "$6"\n`;
+  writeFileSync(join(programs, "sips"), standIn, { mode: 0o700 });
+  expect(await call("mail_get_attachment", args)).toMatchObject({
+    name: "IMG.HEIC",
+    picture: { mimeType: "image/jpeg", data: jpeg.toString("base64") },
+  });
 });

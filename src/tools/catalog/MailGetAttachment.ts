@@ -106,14 +106,14 @@ export const mailGetAttachment = defineTool({
     const innerBytes = answer.inner?.bytes;
     const warnings = answer._tag === "Text" ? [...answer.warnings] : [];
     if (answer._tag === "Unreadable") warnings.push(save ? answer.reason : `${answer.reason} ${CAN_BE_SAVED}`);
-    if (answer._tag === "Picture" && answer.scaled) warnings.push(answer.scaled.warning);
+    if (answer._tag === "Picture" && answer.copy) warnings.push(answer.copy.warning);
     const shown = answer._tag === "Text" ? yield* textPages([answer.text], args, { name, warnings }) : undefined;
     const picture: Picture | undefined =
       answer._tag === "Picture"
         ? {
             mimeType: answer.mimeType,
             data: Buffer.from(
-              answer.scaled?.bytes ?? innerBytes ?? (yield* Effect.promise(() => readFile(staged))),
+              answer.copy?.bytes ?? innerBytes ?? (yield* Effect.promise(() => readFile(staged))),
             ).toString("base64"),
           }
         : undefined;
