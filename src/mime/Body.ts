@@ -17,6 +17,7 @@ import {
   readPayloadText,
   signedRoot,
 } from "./Payload.ts";
+import { enrichedText, headerLines, reportText } from "./PartTexts.ts";
 import { tidyText, TOO_MUCH_TEXT } from "./PlainText.ts";
 import { NOT_CHECKED } from "./Signed.ts";
 
@@ -50,10 +51,8 @@ const ENRICHED = /^text\/(?:enriched|richtext)$/;
 const MAY_BE_BODY = /^(?:text|application)\/(?:rtf|(?:vnd\.)?ms-tnef)$/;
 const CALENDAR = /^(?:text\/calendar|application\/ics)$/;
 const REPORT = /^message\/(?:global-)?(?:delivery-status|disposition-notification|feedback-report)$/;
-const REPORT_FIELD = /^(?:final-recipient|action|status|diagnostic-code|disposition|feedback-type)$/;
 const LARGEST_INVITATION = 256 * 1024;
 const MOST_IN_A_STUB = 2000;
-const SHOWN_HEADERS = ["From", "Date", "To", "Cc", "Subject"];
 
 const addText = (reading: Reading, text: string, html?: string): void => {
   if (text !== "" || html !== undefined) reading.passages.push({ text, html });
@@ -113,23 +112,6 @@ const addHtml = (reading: Reading, html: string): void => {
   reading.hidText ||= hidText;
   addText(reading, text, html);
 };
-
-/** The lines that Mail shows above a message. */
-export const headerLines = (fields: Part["fields"]): Array<string> =>
-  SHOWN_HEADERS.flatMap((label) => {
-    const value = fieldValue(fields, label.toLowerCase());
-    return value ? `${label}: ${decodeHeaderText(value)}` : [];
-  });
-
-/** For each recipient of a bounce or receipt: who, what happened and why. */
-const reportText = (report: string): string =>
-  rawFields(report)
-    .filter(({ name }) => REPORT_FIELD.test(name))
-    .map(({ name, value }) => {
-      const label = name.replace("final-", "").replace("-", " ");
-      return `${label.charAt(0).toUpperCase()}${label.slice(1)}: ${value.replace(/^(?:rfc822|smtp|x-[\w-]+) *; */i, "")}`;
-    })
-    .join("\n");
 
 const addMessage = async (reading: Reading, part: Part): Promise<void> => {
   const payload = payloadOf(part, reading.walk.source);
@@ -261,10 +243,6 @@ const addLeaf = async (reading: Reading, part: Part): Promise<void> => {
   else if (REPORT.test(type)) addText(reading, tidyText(reportText(text) || text, warnings));
   else addText(reading, ["--- Original message ---", ...headerLines(rawFields(text))].join("\n"));
 };
-
-/** The rich text of early versions of Mail. */
-const enrichedText = (text: string): string =>
-  text.replace(/<<|<param>[^<]*<\/param>|<\/?[\w-]{1,60}>/gi, (tag) => (tag === "<<" ? "<" : ""));
 
 /** Gives a system error by its code, since its message holds a path. */
 export const unreadablePart = (part: Part, error: unknown): string =>

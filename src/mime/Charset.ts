@@ -2,7 +2,7 @@
 import iconv from "iconv-lite";
 import { normalizeCharset } from "libmime/lib/charset";
 
-const ASCII = /^(?:us-?)?ascii$/i;
+const ASCII = /^(?:(?:us-?)?ascii|ansi_x3\.4-1968)$/i;
 /** iconv-lite has every character set of mail but this one, which Node has. */
 const JIS = /^(?:cs)?iso-?2022-?jp|^jis$/i;
 /** Names that iconv-lite knows, and that are no character sets. */
@@ -26,13 +26,14 @@ export const decodeText = (bytes: Buffer, label: string | undefined): string => 
   return JIS.test(charset) ? new TextDecoder("iso-2022-jp").decode(bytes) : iconv.decode(bytes, charset);
 };
 
-export const PASS_CHARSET = "Pass charset to read it as gb18030, big5 or windows-1252, say.";
+const PASS_CHARSET = "Pass charset to read it as gb18030, big5 or windows-1252, say.";
 
 /** Says why `text` may not be what was written, if there is a reason. */
 export const decodingWarning = (text: string, label: string | undefined): string | undefined => {
   const name = JSON.stringify(label?.slice(0, 40));
   if (!isKnownCharset(label))
     return `The character set ${name} is unknown, so the text was read as UTF-8. ${PASS_CHARSET}`;
+  if (text.includes("\x1b$B")) return "The text has the escapes of iso-2022-jp. Pass that as charset to read it.";
   if (!text.includes("\ufffd")) return undefined;
   const cause =
     label === undefined

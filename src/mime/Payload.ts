@@ -123,7 +123,7 @@ export const readPayload = (
 const ALREADY_DECODED = "Mail had already decoded this text, so charset could not be applied to it.";
 
 /** Undefined when nothing names one. */
-export const charsetOf = (part: Part, payload: Payload, { source, warnings }: Walk): string | undefined => {
+const charsetOf = (part: Part, payload: Payload, { source, warnings }: Walk): string | undefined => {
   if (payload.charset !== undefined && source.charset !== undefined) warnings.add(ALREADY_DECODED);
   return payload.charset ?? source.charset ?? (part.parameters["charset"] || undefined);
 };

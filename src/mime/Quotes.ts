@@ -37,7 +37,8 @@ const weightOf = (lines: ReadonlyArray<Line>): number =>
 const parse = (raw: ReadonlyArray<string>, earlier: Earlier): Array<Line> => {
   const marks = raw.map((text) => QUOTE_MARKS.exec(text)?.[0] ?? "");
   const contents = raw.map((text, index) => text.slice(marks[index]?.length).trim());
-  const introductions = findIntroductions(contents, (line) => earlier.opens(line));
+  const depths = marks.map((mark) => mark.split(">").length - 1);
+  const introductions = findIntroductions(contents, { opensMessage: (line) => earlier.opens(line), depths });
   const lines: Array<Line> = [];
   let at = 0;
   let introduced = false;
@@ -45,7 +46,7 @@ const parse = (raw: ReadonlyArray<string>, earlier: Earlier): Array<Line> => {
     const key = keyOf(content);
     const introduces = introductions[index] === true;
     if (key === "" && !introduces) return;
-    const depth = (marks[index] ?? "").split(">").length - 1;
+    const depth = depths[index] ?? 0;
     const previous = lines.at(-1);
     // Where quotes are marked, what follows them unmarked is the sender's own again.
     if (previous && depth < previous.depth) introduced = false;

@@ -246,3 +246,11 @@ describe("hostile HTML", () => {
     },
   );
 });
+
+it.each([
+  ["10<sup>-</sup><sup><b>1</b>2</sup> m", "10^-12 m"],
+  ["10<sup>6</sup>5", "10^6 5"],
+  ["a<sup>1</sup><br><sup>2</sup>b", "a^1\n^2 b"],
+])("keeps a power whole, and apart from what follows: %s", async (html, text) => {
+  expect((await readHtml(html)).text).toBe(text);
+});

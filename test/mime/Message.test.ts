@@ -362,3 +362,10 @@ describe("parts", () => {
     );
   });
 });
+
+it("reads UTF-8 under the name that cron gives ASCII, and names Japanese that was not declared", async () => {
+  expect(await read(part("text/plain; charset=ANSI_X3.4-1968", "café"))).toMatchObject({ text: "café", warnings: [] });
+  expect((await read(part("text/plain", "\x1b$BF|K\\\x1b(B"))).warnings).toEqual([
+    expect.stringContaining("iso-2022-jp"),
+  ]);
+});

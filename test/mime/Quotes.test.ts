@@ -140,3 +140,26 @@ describe("newTextOf", () => {
     expect(last("a ".repeat(30_000), fields)).toBe(fields);
   });
 });
+
+describe("the lines right above a quote", () => {
+  const first = "Can we move the delivery to Tuesday morning? The warehouse is closed on Monday.";
+  const added = (lines: string) => newTextOf([first, `Yes.\n\n${lines}\n\n${first}`])[1];
+
+  it.each([
+    "من: Ann <a@a.example>\nتم الإرسال: ٥ مارس ٢٠٢٦ ٠٩:١٠\nإلى: Bo\nالموضوع: X",
+    "-----Oprindelig meddelelse-----\nFra: Ann\nSendt: 5. marts 2026 09:10\nTil: Bo\nEmne:",
+    "Den 5. mar. 2026 kl. 09.10 skrev Ann <a@a.example>:",
+    "Em qui., 5 de mar. de 2026 às 09:10, Ann <a@a.example> escreveu:",
+  ])("go when a mailer wrote them: %j", (lines) => expect(added(lines)).toBe("Yes."));
+
+  it.each([
+    "Venue: Hall 3\nWhen: 5 March 2026 09:10\nDress: formal",
+    "Contact: ann@a.example\nDeadline: 5 March 2026\nBudget: 400",
+    "Host: Ann <a@a.example>\nWhen: 5 March 2026 09:10\nRoom: 4",
+  ])("stay when the sender did: %j", (lines) => expect(added(lines)).toBe(`Yes.\n\n${lines}`));
+
+  it("stay when only the quote is marked as one", () => {
+    const details = "Venue: Hall 3\nWhen: 5 March 2026 09:10\nDress: formal\nCost: 40";
+    expect(newTextOf([first, `${details}\n\n> ${first}`])[1]).toBe(details);
+  });
+});

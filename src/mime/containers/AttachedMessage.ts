@@ -1,5 +1,5 @@
 /** A message that is itself a file: `.eml`, or a page that Word saved as MIME. */
-import { headerLines } from "../Body.ts";
+import { headerLines } from "../PartTexts.ts";
 import { Refusal } from "../documents/Formats.ts";
 import { readMessage, readPart } from "../MessageParser.ts";
 import { fromBytes } from "../MessageSource.ts";

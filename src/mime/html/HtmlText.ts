@@ -5,7 +5,7 @@ import { HIDDEN_WARNING, INVISIBLE_WARNING, withoutInvisible } from "../Invisibl
 import { TOO_MUCH_TEXT } from "../PlainText.ts";
 import { type Element, visit } from "./Elements.ts";
 import { makeLayout } from "./Layout.ts";
-import { lettered, type Lettering, letteringOf, PLAIN } from "./Lettering.ts";
+import { type Lettering, letteringOf, makeLetterer, PLAIN } from "./Lettering.ts";
 import { Lines } from "./Lines.ts";
 import { stylesheetOf } from "./Stylesheet.ts";
 import { type Appearance, appearanceOf, hidesText, PAGE } from "./HiddenElements.ts";
@@ -59,6 +59,7 @@ export const htmlToText = (
   const stylesheet = stylesheetOf(html, budget);
   const lines = new Lines();
   const layout = makeLayout(lines, warnings);
+  const lettered = makeLetterer(warnings);
   const links: Array<Link> = [];
   const pictures = new Set<string>();
   const frames: Array<Frame> = [];
@@ -66,7 +67,6 @@ export const htmlToText = (
   let hidText = false;
   // The parser delivers text in pieces, and invisible characters are judged by their neighbours.
   let pending = "";
-  let lastCharacter = "";
 
   const writeWords = (text: string): void => {
     const collapsed = text.replace(COLLAPSIBLE, " ");
@@ -101,8 +101,7 @@ export const htmlToText = (
     if (text === "\xa0" && /^(?:o:p|p|div)$/.test(frame.element.name)) lines.blankIfEmpty();
     const { lettering } = frame;
     if (lettering.symbolFont !== undefined) budget.count(text.length * 500);
-    (lettering.keepsSpaces ? writeLines : writeWords)(lettered(text, lettering, lastCharacter, warnings));
-    lastCharacter = text.slice(-1);
+    (lettering.keepsSpaces ? writeLines : writeWords)(lettered(text, lettering, lines.adjoins));
   };
 
   const openLink = (href: string): (() => void) | undefined => {

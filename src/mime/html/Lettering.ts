@@ -44,22 +44,35 @@ export const letteringOf = (element: Element, style: Style, parent: Lettering): 
   };
 };
 
-const shifted = (text: string, mark: "^" | "_", before: string): string => {
-  const core = text.trim();
-  if (core.length > LONGEST_SHIFTED || !/^[-−+]?[\p{L}\p{N}]/u.test(core) || ORNAMENT.test(core)) return text;
-  // H2O reads the same without a mark.
-  if (mark === "_" && /^\d+$/.test(core) && /[\p{L})]/u.test(before)) return text;
-  return text.replace(core, () => (/^(?:[-−]?\d+|\p{L})$/u.test(core) ? mark + core : `${mark}(${core})`));
-};
+/** Writes the pieces of one document's text in turn, since a piece's marks depend on the piece before it. */
+export const makeLetterer = (warnings: Set<string>) => {
+  let lastCharacter = "";
+  /** The mark of a raised or lowered number or letter that the last piece ended in. */
+  let openMark: Lettering["shift"];
 
-/** `before` is the character that precedes the text. */
-export const lettered = (text: string, lettering: Lettering, before: string, warnings: Set<string>): string => {
-  const { symbolFont, struck, shift } = lettering;
-  let shown = text;
-  if (symbolFont !== undefined && text.trim() !== "") {
-    shown = symbolText(symbolFont, text);
-    if (!isSymbolFont(symbolFont)) warnings.add(`Text in the font ${symbolFont} shows as other signs than are given.`);
-  }
-  if (shift !== undefined) shown = shifted(shown, shift, before);
-  return struck ? shown.replace(/\S(?:.*\S)?/s, "~~$&~~") : shown;
+  const shifted = (text: string, mark: Lettering["shift"]): string => {
+    const before = openMark;
+    openMark = undefined;
+    // What follows 10^6 must not read as part of the power.
+    if (mark === undefined) return before !== undefined && /^[\dA-Za-z]/.test(text) ? ` ${text}` : text;
+    const core = text.trim();
+    if (core.length > LONGEST_SHIFTED || !/^[-−+]?[\p{L}\p{N}]|^[-−]$/u.test(core) || ORNAMENT.test(core)) return text;
+    // H2O reads the same without a mark.
+    if (mark === "_" && before === undefined && /^\d+$/.test(core) && /[\p{L})]/u.test(lastCharacter)) return text;
+    if (!/^(?:[-−]?\d*|\p{L})$/u.test(core)) return text.replace(core, () => `${mark}(${core})`);
+    if (text.endsWith(core)) openMark = mark;
+    // Editors split one power over several elements.
+    return before === mark && /^\d/.test(text) ? text : text.replace(core, () => mark + core);
+  };
+
+  /** `adjoins` is false after a line break or the edge of a cell. */
+  return (text: string, { symbolFont, struck, shift }: Lettering, adjoins: boolean): string => {
+    if (!adjoins) [lastCharacter, openMark] = ["", undefined];
+    if (symbolFont !== undefined && !isSymbolFont(symbolFont) && text.trim() !== "") {
+      warnings.add(`Text in the font ${symbolFont} shows as other signs than are given.`);
+    }
+    const shown = shifted(symbolFont === undefined ? text : symbolText(symbolFont, text), shift);
+    lastCharacter = text.slice(-1);
+    return struck ? shown.replace(/\S(?:.*\S)?/s, "~~$&~~") : shown;
+  };
 };

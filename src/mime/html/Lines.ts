@@ -56,6 +56,11 @@ export class Lines {
     };
   }
 
+  /** Whether the next text will touch the last. */
+  get adjoins(): boolean {
+    return this.breaks === 0 && !this.space && this.separator === "";
+  }
+
   /** Quote marks and indentation can make the text many times longer than its HTML. */
   get isFull(): boolean {
     return this.length > Limits.textBytes;

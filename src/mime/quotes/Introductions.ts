@@ -67,14 +67,28 @@ const headerBlockAt = (lines: ReadonlyArray<string>, start: number): number => {
   return hasSender && isMail && seen.size >= 2 ? end - start : 0;
 };
 
-const ANY_FIELD = /^\|?[\p{L}\p{M}.'’-]{1,24}[:：|]./u;
+const ANY_FIELD = /^\|?[\p{L}\p{M}.'’-]{1,24}[:：|]/u;
 const MOST_FIELDS = 12;
 
+const hasDateAndTime = (line: string): boolean => /\p{Nd}{4}/u.test(line) && /\p{Nd}[:.]\p{Nd}{2}/u.test(line);
+
+/** What a thread knows of the lines. */
+interface Thread {
+  /** Whether an earlier message begins with this line. */
+  readonly opensMessage: (line: string) => boolean;
+  /** For each line, the number of its quote marks. */
+  readonly depths: ReadonlyArray<number>;
+}
+
+/** The first line with text from `at` on, past at most two blank ones. */
+const nextText = (lines: ReadonlyArray<string>, at: number): number =>
+  lines[at] ? at : lines[at + 1] ? at + 1 : at + 2;
+
 /**
- * A header block in any language: labelled lines that start with a sender or have a date second. The details of a meeting
- * can look the same, so it must have Outlook's very form, or stand right above the start of an earlier message.
+ * A header block in any language: four or more labelled lines that start with a sender or have a date second. The details
+ * of a meeting can look the same, so it must have Outlook's very form, or head a copy of an earlier message as Outlook's does.
  */
-const headerShapeAt = (lines: ReadonlyArray<string>, start: number, opensMessage: OpensMessage): number => {
+const headerShapeAt = (lines: ReadonlyArray<string>, start: number, { opensMessage, depths }: Thread): number => {
   const fields: Array<string> = [];
   let end = start;
   for (; end < lines.length && end - start < MAX_WRAPPED * MOST_FIELDS && fields.length < MOST_FIELDS; end++) {
@@ -82,25 +96,28 @@ const headerShapeAt = (lines: ReadonlyArray<string>, start: number, opensMessage
     if (ANY_FIELD.test(line)) fields.push(line);
     else if (end === start || !/[;<>]/.test(line) || !line.includes("@")) break;
   }
+  if (fields.length < 4 || !fields.some(hasDateAndTime)) return 0;
   const [first = "", second = ""] = fields;
-  if (fields.length < 3 || !fields.some((field) => MOMENT.test(field))) return 0;
-  const isDatedSecond = /\d{4}/.test(second) && /\d[:.]\d\d/.test(second);
-  if (isDatedSecond && fields.length >= 4 && /@[^<>[\]]+[>\]]$/.test(first) && RULE.test(above(lines, start))) {
-    return end - start;
-  }
-  const below = lines[end] || lines[end + 1] || lines[end + 2] || "";
-  return (isDatedSecond || first.includes("@")) && opensMessage(below) ? end - start : 0;
+  const isDatedSecond = hasDateAndTime(second);
+  if (isDatedSecond && /@[^<>[\]]+[>\]]$/.test(first) && RULE.test(above(lines, start))) return end - start;
+  const below = nextText(lines, end);
+  const headsCopy = depths[below] === depths[start] && opensMessage(lines[below] ?? "");
+  return (isDatedSecond || first.includes("@")) && headsCopy ? end - start : 0;
+};
+
+/** "On …, Ann wrote:" in any language: a time, an address and a colon, right above the start of an earlier message. */
+const attributionShapeAt = (lines: ReadonlyArray<string>, at: number, { opensMessage }: Thread): number => {
+  const line = lines[at] ?? "";
+  const hasShape = line.length <= MAX_LINE && /@[^<>]+>[^<>.!?]{0,30}[:：]$/.test(line) && hasDateAndTime(line);
+  return hasShape && opensMessage(lines[nextText(lines, at + 1)] ?? "") ? 1 : 0;
 };
 
 const above = (lines: ReadonlyArray<string>, at: number): string => lines[at - 1] || lines[at - 2] || "";
 
-/** Whether a line is how an earlier message of the thread begins. */
-type OpensMessage = (line: string) => boolean;
-
 /** For each line (trimmed, and without its quote marks), whether it is part of an introduction. */
 export const findIntroductions = (
   lines: ReadonlyArray<string>,
-  opensMessage: OpensMessage = () => false,
+  thread: Thread = { opensMessage: () => false, depths: [] },
 ): Array<boolean> => {
   const marks = lines.map(() => false);
   let previous = -1;
@@ -108,7 +125,9 @@ export const findIntroductions = (
     if (lines[at] === "") continue;
     const count = BANNER.test(squeezed(lines[at]))
       ? 1
-      : attributionAt(lines, at) || Math.max(headerBlockAt(lines, at), headerShapeAt(lines, at, opensMessage));
+      : attributionAt(lines, at) ||
+        attributionShapeAt(lines, at, thread) ||
+        Math.max(headerBlockAt(lines, at), headerShapeAt(lines, at, thread));
     if (count > 0) {
       if (RULE.test(lines[previous] ?? "")) marks[previous] = true;
       marks.fill(true, at, at + count);

@@ -37,6 +37,14 @@ describe("a docx file's text", () => {
     "formatting that a change replaced",
     docx(p(run("a", "<w:rPrChange><w:rPr><w:strike/></w:rPr></w:rPrChange>"))),
     "a",
+    "changes to formatting",
+  );
+  reads(
+    "highlighted text, but not the white or grey behind pasted text",
+    docx(
+      p(run("a ", '<w:highlight w:val="yellow"/>') + run("b", '<w:highlight w:val="white"/><w:shd w:fill="F8F9FA"/>')),
+    ),
+    "[highlighted: a] b",
   );
   reads(
     "a struck price",
@@ -290,4 +298,24 @@ describe("a bad docx file", () => {
       refusal("100 MB"),
     );
   });
+});
+
+describe("what Word draws otherwise than it stores", () => {
+  const lifted = (text: string) => run(text, '<w:position w:val="8"/>');
+  reads(
+    "a power that was lifted by hand",
+    docx(p(run("10") + lifted("6")) + p(lifted("No") + lifted("12"))),
+    "10^6\nNo12",
+  );
+  reads("micrograms in capitals", docx(p(run("5 \xb5g", "<w:caps/>"))), "5 \xb5G");
+  reads("Chinese in a symbol's run", docx(p(run("R“同意”", '<w:rFonts w:ascii="Wingdings 2"/>'))), "☑“同意”");
+  const listed = (level: string) =>
+    docx(line("a", '<w:numPr><w:numId w:val="1"/></w:numPr>'), {
+      n: [
+        "numbering",
+        `<w:numbering><w:abstractNum w:abstractNumId="0"><w:lvl w:ilvl="0"><w:start w:val="7"/><w:lvlText w:val="%1."/>${level}</w:lvl></w:abstractNum><w:num w:numId="1"><w:abstractNumId w:val="0"/></w:num></w:numbering>`,
+      ],
+    });
+  reads("a padded clause number", listed('<w:numFmt w:val="custom" w:format="001, 002, 003, ..."/>'), "007. a");
+  reads("a hidden clause number", listed("<w:rPr><w:vanish/></w:rPr>"), "a");
 });

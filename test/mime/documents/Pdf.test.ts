@@ -54,6 +54,7 @@ describe("a PDF", () => {
   );
   reads("names a drawn tick", pdf([`${FEE} 9 9 m 14 2 l 22 19 l S`]), "Fee 900750", "drawn shapes");
   reads("names pictures", bytesOf(pdf([FEE]), "\n9 0 obj<</Subtype /Image>>endobj"), "Fee 900750", "pictures");
+  reads("names a picture inside the drawing", pdf([`${FEE} BI /W 1/H 1/BPC 8/CS/G ID x EI`]), "Fee 900750", "pictures");
   reads("gives what a reviewer struck out", annotated("StrikeOut"), "Fee ~~900~~750\n[struck out: 900]");
   reads(
     "gives highlights and comments",

@@ -1,4 +1,5 @@
 /** Files that real programs wrote. `samples/make.sh` makes those in `samples`. */
+import CFB from "cfb";
 import { readFileSync } from "node:fs";
 import { describe, expect, it } from "vitest";
 import { formatOf } from "../../../src/mime/documents/Formats.ts";
@@ -15,6 +16,7 @@ Fee ~~900~~750
 10^6 cells, 5 μg
 ~~Old terms~~
 ☑同意 ☐不同意
+Ship [highlighted: in May] by Sea
 第一条 Scope
   (a) Goods
   (b) Work
@@ -38,14 +40,15 @@ Fee ~~900~~750 | -1,234.57元 [-1234.567]
 Rate [comment by Kim: Why?] | 15%
 Sum |  | 398
 Pay here <https://pay.example/7> | Teapot
-Not final`;
+Not final
+[Header: R&D draft]`;
 
 const talk = (chart: string) =>
   `--- Slide 1 ---\nFee ~~900~~750\n1. 计划\n2. Ship\n[Chart: Shops]\n${chart}\nNotes: Smile\n\n--- Slide 2 (hidden) ---\nSum | 9\n[comment by Kim: Why?]`;
 
 describe("one document in each format", () => {
   const contract = textWith(CONTRACT, "tracked changes", "Hidden text");
-  const budget = textWith(BUDGET, "exact value", "left out: 3.", "left out: C.", "Hidden sheets");
+  const budget = textWith(BUDGET, "exact value", "colours of cells", "left out: 3.", "left out: C.", "Hidden sheets");
   it.each(
     Object.entries({
       "contract.docx": contract,
@@ -83,6 +86,17 @@ describe("one document in each format", () => {
     ["UTF-8 text", "发票,1", "发票,1"],
     ["UTF-16 HTML", Buffer.from("\ufeff<table><tr><td>发票<td>1", "utf16le"), "发票 | 1"],
   ])("%s named .xls", async (_, content, text) => expect(await read("a.xls", content)).toEqual(textWith(text)));
+});
+
+it("a doc file says when a quick save left formatting that is not applied", async () => {
+  const file = CFB.read(sample("contract.doc"), { type: "buffer" });
+  const [main, tables] = ["WordDocument", "1Table"].map((name) => CFB.find(file, name)!.content as Buffer);
+  // The table of pieces ends with the last piece's changes. These strike it out.
+  const piecesEnd = main!.readUInt32LE(0x1a2) + main!.readUInt32LE(0x1a6);
+  tables!.writeUInt16LE(0x01ae, piecesEnd - 2);
+  expect(await read("a.doc", CFB.write(file, { type: "buffer" }))).toEqual(
+    textWith(CONTRACT, "tracked changes", "Hidden text", "quick way"),
+  );
 });
 
 describe("plain text", () => {

@@ -40,6 +40,9 @@ describe("a cell's format", () => {
     [0.123456789012, 0, "0.123456789012"],
     [123, "00000", "00123"],
     [0.15, 9, "15%"],
+    [1 / 1440, 45, "00:01:00"],
+    [1234.5, "G/通用格式", "1234.5"],
+    [123456, '0!.0,"万"', "12.3万 [123456]", EXACT],
     [-5, 39, "(5.00)"],
     [0.154, 9, "15% [15.4%]", EXACT],
     [2.675, "0.0", "2.7 [2.675]", EXACT],
@@ -136,3 +139,12 @@ describe("an xlsx file", () => {
     '"novel"',
   );
 });
+
+reads(
+  "a sheet gives the headers and footers that it prints, without their codes",
+  xlsx("", {
+    rest: `<headerFooter><oddHeader>&amp;L&amp;"Arial,Bold"&amp;14&amp;KFF0000Draft&amp;R&amp;D</oddHeader>
+      <oddFooter>&amp;C第 &amp;P 页，共 &amp;N 页</oddFooter><firstFooter>Unused</firstFooter></headerFooter>`,
+  }),
+  `${HEAD}[Header: Draft]`,
+);

@@ -1,6 +1,7 @@
 /** The paragraphs in a shape, a slide's table or a chart's title. */
 import type { OfficePart } from "../files/OfficePart.ts";
 import { child, children, type Element, integer, textIn } from "../files/Xml.ts";
+import { hexStandsOut } from "../text/Colours.ts";
 import { officeEquation } from "../text/Equations.ts";
 import { LEVELS, ListCounter, type ListLevel } from "../text/ListCounter.ts";
 import { lines, type Look, markedText, type Span } from "../text/Marks.ts";
@@ -47,6 +48,7 @@ const runSpans = (run: Element, inherited: ReadonlyArray<Element | undefined>, p
     font: font("latin"),
     capitals: attribute("cap") === "all",
     struck: /^(?:sng|dbl)/.test(attribute("strike") ?? ""),
+    highlighted: hexStandsOut(child(run, "rPr", "highlight", "srgbClr")?.attributes["val"]),
     position: baseline === 0 ? undefined : baseline > 0 ? "raised" : "lowered",
     link: linkIn(child(run, "rPr"), part),
   };

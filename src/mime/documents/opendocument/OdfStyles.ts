@@ -1,5 +1,6 @@
 /** The styles of an OpenDocument file, and what they inherit. */
 import { byAttribute, child, children, type Element, integer, isTrue } from "../files/Xml.ts";
+import { hexStandsOut } from "../text/Colours.ts";
 import { LEVELS, type ListLevel } from "../text/ListCounter.ts";
 import type { Look } from "../text/Marks.ts";
 
@@ -34,6 +35,12 @@ const formatOf = ({ "num-format": name = "", "num-letter-sync": repeats }: Eleme
   const format = name.startsWith("1st") ? "ordinal" : (FORMATS.get(name.charAt(0)) ?? name);
   return isTrue(repeats) ? format.replace("Alphabetic", "Letter") : format;
 };
+
+/** The headers and footers that a master page shows. */
+export const marginsOf = (master: Element | undefined): Array<readonly ["Header" | "Footer", Element]> =>
+  children(master)
+    .filter(({ name, attributes }) => /^(?:header|footer)/.test(name) && attributes["display"] !== "false")
+    .map((margin) => [margin.name.startsWith("header") ? "Header" : "Footer", margin]);
 
 export class OdfStyles {
   private readonly styles: Map<string, Element>;
@@ -72,6 +79,7 @@ export class OdfStyles {
       const value = find(attribute);
       return value === undefined ? undefined : pattern.test(value);
     };
+    const background = find("background-color");
     const shift = find("text-position");
     return {
       ...outer,
@@ -79,6 +87,7 @@ export class OdfStyles {
       hidden: is("display", /^none/) ?? outer.hidden,
       capitals: is("text-transform", /^upper/) ?? outer.capitals,
       struck: is("text-line-through-style", /^(?!none)/) ?? is("text-line-through-type", /^(?!none)/) ?? outer.struck,
+      highlighted: background === undefined ? outer.highlighted : hexStandsOut(background),
       // Text that is moved but keeps its size is only being aligned.
       position:
         shift === undefined

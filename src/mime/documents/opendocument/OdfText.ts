@@ -223,6 +223,7 @@ export class OdfText {
     const change = this.changes.get(id);
     if (name === "change-end") this.inserting.delete(id);
     else if (change === undefined) this.file.warnings.add(DAMAGED_PART);
+    else if (child(change, "format-change")) omit(this.file.warnings, "tracked changes to formatting");
     else if (name === "change-start" && child(change, "insertion")) this.inserting.add(id);
     else if (name === "change") {
       // Each is read once, so none can refer to itself.

@@ -2,8 +2,10 @@
 import { child, children, descendants, type Element, integer } from "../files/Xml.ts";
 import { withExactValue, withIsoDate } from "../sheets/CellFormat.ts";
 import { MAX_COLUMNS, type Sheet, Sheets } from "../sheets/Sheets.ts";
+import { hexStandsOut } from "../text/Colours.ts";
 import { names, omit, omitUnknown } from "../text/Omissions.ts";
 import { HIDDEN_WARNING } from "../../Invisible.ts";
+import { marginsOf } from "./OdfStyles.ts";
 import type { OdfFile, OdfText } from "./OdfText.ts";
 
 const MAX_ROWS = 2 ** 20;
@@ -51,6 +53,8 @@ const readSheet = (table: Element, sheet: Sheet, reader: OdfText, { styles, warn
       const paragraphs = children(cell).filter(isParagraph);
       const style =
         cell.attributes["style-name"] ?? element.attributes["default-cell-style-name"] ?? columnStyles[column];
+      const background = styles.finder("table-cell", style, "table-cell-properties")("background-color");
+      if (hexStandsOut(background)) sheet.colour(row);
       const shown = paragraphs.length > 0 ? reader.text(paragraphs, styles.look({}, "table-cell", style)) : undefined;
       const text = valueText(cell, shown, warnings);
       if (text !== "" && cell.name === "covered-table-cell") warnings.add(HIDDEN_WARNING);
@@ -89,13 +93,35 @@ const readSheet = (table: Element, sheet: Sheet, reader: OdfText, { styles, warn
   }
 };
 
-export const odsText = (body: Element, reader: OdfText, file: OdfFile): string => {
+/** Without its fields, such as the sheet's name and the page's number. */
+const typedText = (node: Element | string): string =>
+  typeof node === "string"
+    ? node
+    : node.name === "s"
+      ? " "
+      : /^(?:p|span|a)$/.test(node.name)
+        ? node.nodes.map(typedText).join("")
+        : "";
+
+const readMargins = (master: Element | undefined, sheet: Sheet): void => {
+  for (const [title, margin] of marginsOf(master)) sheet.print(title, descendants(margin, "p").map(typedText));
+};
+
+export const odsText = (
+  body: Element,
+  reader: OdfText,
+  file: OdfFile,
+  masters: ReadonlyMap<string | undefined, Element>,
+): string => {
   const sheets = new Sheets(file.warnings);
   if (children(child(body, "tracked-changes")).length > 0) omit(file.warnings, "tracked changes to cells");
   for (const table of children(body, "table")) {
     const { name = "", "style-name": style } = table.attributes;
     const isShown = file.styles.finder("table", style, "table-properties")("display") !== "false";
-    sheets.add(name, !isShown, (sheet) => readSheet(table, sheet, reader, file));
+    sheets.add(name, !isShown, (sheet) => {
+      readSheet(table, sheet, reader, file);
+      readMargins(masters.get(file.styles.finder("table", style)("master-page-name")), sheet);
+    });
   }
   return sheets.text();
 };

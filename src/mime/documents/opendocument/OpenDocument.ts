@@ -5,7 +5,7 @@ import { needsPassword } from "../Formats.ts";
 import { slidesText } from "../slides/SlidesText.ts";
 import { Appendix, refuseIfEmpty } from "../text/Appendix.ts";
 import { objectText } from "./OdfObjects.ts";
-import { OdfStyles } from "./OdfStyles.ts";
+import { marginsOf, OdfStyles } from "./OdfStyles.ts";
 import { type OdfFile, OdfText } from "./OdfText.ts";
 import { odsText } from "./Ods.ts";
 
@@ -42,11 +42,11 @@ export const openDocumentText = (archive: XmlArchive, warnings: Set<string>): st
   const appendix = new Appendix();
   const file = { archive, appendix, warnings, styles: new OdfStyles([common, content]) };
   const reader = new OdfText(file, body);
-  if (body.name === "spreadsheet") return odsText(body, reader, file);
+  const masters = byAttribute(children(child(common, "master-styles"), "master-page"), "name");
+  if (body.name === "spreadsheet") return odsText(body, reader, file, masters);
 
   // The two parts may each have a style of one name.
   const masterReader = new OdfText({ ...file, styles: new OdfStyles([common]) }, undefined);
-  const masters = byAttribute(children(child(common, "master-styles"), "master-page"), "name");
   if (body.name !== "text") {
     const readMaster = (name: string | undefined) => {
       const shapes = children(masters.get(name)).filter(({ attributes }) => attributes["class"] === undefined);
@@ -55,9 +55,8 @@ export const openDocumentText = (archive: XmlArchive, warnings: Set<string>): st
     return appendix.after(presentationText(body, reader, file, readMaster));
   }
   const text = reader.text(children(body));
-  for (const part of [...masters.values()].flatMap((master) => children(master))) {
-    if (!/^(?:header|footer)/.test(part.name) || part.attributes["display"] === "false") continue;
-    appendix.add(part.name.startsWith("header") ? "Header" : "Footer", masterReader.text(children(part)));
+  for (const [title, margin] of [...masters.values()].flatMap(marginsOf)) {
+    appendix.add(title, masterReader.text(children(margin)));
   }
   return refuseIfEmpty(appendix.after(text));
 };

@@ -13,6 +13,8 @@ import { pageText } from "./PdfPage.ts";
 
 type Pdf = Awaited<ReturnType<typeof getDocumentProxy>>;
 
+const WARNINGS = 1;
+
 /** Reading a page's drawing costs as much again as its text. */
 const DRAWN = { pages: 200, operators: 1_000_000 };
 
@@ -35,6 +37,15 @@ const limitUnpacking = (budget: UnpackBudget) => {
   return { lift: () => void Object.assign(globalThis, unlimited) };
 };
 
+/** A picture inside a page's drawing has no dictionary to find. pdf.js tells of one only by a warning as it skips it. */
+const noticePictures = (warnings: Set<string>) => {
+  const { warn } = console;
+  console.warn = (message) => {
+    if (String(message).includes("Image exceeded maximum allowed size")) omit(warnings, "pictures");
+  };
+  return { stop: () => void (console.warn = warn) };
+};
+
 /** Node 20 lacks this method, and without it pdf.js stops reading a page's drawing at the first font, in silence. */
 function transferToFixedLength(this: ArrayBuffer, length: number): ArrayBuffer {
   return this.slice(0, length);
@@ -47,7 +58,12 @@ const open = async (bytes: Uint8Array): Promise<Pdf> => {
   const cMapUrl = `${dirname(assetPath("cmaps/UniGB-UCS2-H.bcmap"))}/`;
   try {
     // With no size allowed, no picture is unpacked.
-    return await getDocumentProxy(new Uint8Array(bytes), { cMapUrl, cMapPacked: true, verbosity: 0, maxImageSize: 0 });
+    return await getDocumentProxy(new Uint8Array(bytes), {
+      cMapUrl,
+      cMapPacked: true,
+      verbosity: WARNINGS,
+      maxImageSize: 0,
+    });
   } catch (error) {
     const isLocked = error instanceof Error && error.name === "PasswordException";
     throw isLocked ? new Refusal("The PDF is encrypted and needs a password.") : error;
@@ -107,5 +123,6 @@ const readPdf = async (bytes: Uint8Array, warnings: Set<string>, budget: UnpackB
 
 export const pdfText = (bytes: Uint8Array, warnings: Set<string>, budget: UnpackBudget): Promise<string> => {
   const { lift } = limitUnpacking(budget);
-  return readPdf(bytes, warnings, budget).finally(lift);
+  const { stop } = noticePictures(warnings);
+  return readPdf(bytes, warnings, budget).finally(lift).finally(stop);
 };

@@ -3,6 +3,7 @@ import iconv from "iconv-lite";
 import { type Element, newElement } from "../files/Xml.ts";
 import { isSymbolFont } from "../SymbolFonts.ts";
 import { Appendix } from "../text/Appendix.ts";
+import { standsOut } from "../text/Colours.ts";
 import { officeEquation } from "../text/Equations.ts";
 import { commentMark, type Look, markedText, type Span, tickBox } from "../text/Marks.ts";
 import { bullet } from "../text/Numerals.ts";
@@ -45,6 +46,13 @@ interface Group {
 
 const MAX_DEPTH = 1000;
 
+const coloursIn = (source: string): Array<boolean> =>
+  (/\\colortbl([^}]*)/.exec(source)?.[1] ?? "")
+    .split(";")
+    .map((colour) =>
+      standsOut(...Array.from(colour.matchAll(/(?:red|green|blue)(\d+)/g), ([, part]) => Number(part)).slice(0, 3)),
+    );
+
 class RtfReader {
   private readonly warnings: Set<string>;
   private readonly appendix = new Appendix();
@@ -57,6 +65,8 @@ class RtfReader {
   /** Held back, since one character may take several escapes. */
   private bytes = "";
   private toSkip = 0;
+  /** For each colour of the file's table, whether it stands out. */
+  private colours: ReadonlyArray<boolean> = [];
   private label = "";
   private edges: Array<number> = [];
   private author = "";
@@ -82,6 +92,7 @@ class RtfReader {
   }
 
   read(source: string): RtfContent {
+    this.colours = coloursIn(source);
     let previous = "";
     for (const token of rtfTokens(source)) {
       if (token.kind === "bytes") {
@@ -288,6 +299,12 @@ class RtfReader {
         return;
       case "plain":
         Object.assign(group, { look: {}, font: undefined });
+        return;
+      case "highlight":
+      case "chcbpat":
+      case "cb":
+        // Writers clear one kind of background right after they set another.
+        if (value > 0 || word === "highlight") group.look = { ...group.look, highlighted: this.colours[value] };
         return;
       case "f":
         group.font = value;

@@ -35,6 +35,8 @@ export const LOOKS = table<(value: number) => Look>({
   striked: (value) => ({ struck: value !== 0 }),
   super: position("raised"),
   sub: position("lowered"),
+  up: (value) => ({ lift: value / 2 }),
+  dn: (value) => ({ lift: -value / 2 }),
   nosupersub: position(undefined),
   revised: (value) => ({ inserted: value !== 0 }),
   deleted: (value) => ({ deleted: value !== 0 }),
@@ -76,6 +78,8 @@ export const OMITTED = table<Omission>({
   pict: "pictures",
   shppict: "pictures",
   NeXTGraphic: "pictures",
+  oldcprops: "tracked changes to formatting",
+  oldpprops: "tracked changes to formatting",
   objdata: "embedded files and objects",
 });
 
@@ -86,7 +90,7 @@ export const IGNORED = names(`
   docvar template wgrffmtfilter fchars lchars panose falt fname fontemb fontfile ftnsep ftnsepc ftncn aftnsep aftnsepc
   aftncn pn pnseclvl pntxta pntxtb bkmkstart bkmkend xe tc tcn txe rxe nonshppict nonesttables shprslt mmathPict
   datafield ffname ffdeftext ffformat ffhelptext ffstattext ffentrymcr ffexitmcr fldtype atnid atnref atndate atntime
-  atnicn atnparent atrfstart atrfend mvfmf mvfml mvtof mvtol oldcprops oldpprops oldtprops oldsprops objclass objname
+  atnicn atnparent atrfstart atrfend mvfmf mvfml mvtof mvtol oldtprops oldsprops objclass objname
   objalias objsect objtime oleclsid mhtmltag htmlbase xmlopen xmlclose xmlattr xmlname factoidname protusertbl protstart
   protend password passwordhash writereservation writereservhash background mailmerge hyphen ftnrstcont picprop blipuid
   flymaincnt flyvert flyhorz flyanchor flycntnt hl hlfr hlloc hlsrc nextfile private keycode ts cs ds tsrowd svb

@@ -23,7 +23,8 @@ const BUILT_IN = new Map(
     12: "# ?/?",
     13: "# ??/??",
     "14 15 16 17 27 28 29 30 31 36 50 51 52 53 54 57 58": "yyyy-mm-dd",
-    "18 19 20 21 32 33 34 35 45 55 56": "h:mm",
+    "18 19 20 21 32 33 34 35 55 56": "h:mm",
+    45: "mm:ss",
     22: "yyyy-mm-dd h:mm",
     "37 38 41": "#,##0;(#,##0)",
     "39 40 43": "#,##0.00;(#,##0.00)",
@@ -72,6 +73,9 @@ const readPattern = (source: string): Pattern => {
   // Only the currency of a locale is kept: with its separators, 1.234 could be either of two numbers.
   const code = source
     .slice(0, 255)
+    // As Chinese editions spell the plain format and an escape.
+    .replace("G/通用格式", "General")
+    .replace(/(?<=[0#])!\./g, "\\.")
     .replace(/\[\$([^\]-]*)[^\]]*\]/g, (_, currency: string) => currency && `"${currency}"`);
   const tokens = tokenize(code);
   const has = (type: string, raw = /./) => tokens.some((token) => token.type === type && raw.test(token.raw));
@@ -98,7 +102,8 @@ const dateCell = (days: number, { code, kind, hasWords }: Pattern, from1904: boo
   // Excel counts a 29 February 1900, which never was.
   const epoch = from1904 ? Date.UTC(1904, 0, 1) : Date.UTC(1899, 11, days < 60 ? 31 : 30);
   const iso = new Date(epoch + millis).toISOString();
-  const time = iso.slice(11, 23).replace(/(?::00)?\.000$/, "");
+  // Where the format has no hours, 00:01 would read as one second.
+  const time = iso.slice(11, 23).replace(/h/i.test(code) || kind === "date" ? /(?::00)?\.000$/ : /\.000$/, "");
   if (kind === "duration") return Math.floor(millis / 3_600_000) + time.slice(2);
   const shown = hasWords ? format(code, from1904 ? days + 1462 : days).trim() : "";
   if (kind === "time" && days < 1) return withIsoDate(shown, time);

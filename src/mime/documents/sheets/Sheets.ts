@@ -4,7 +4,8 @@ import { HIDDEN_WARNING } from "../../Invisible.ts";
 import { TOO_MUCH_TEXT } from "../../PlainText.ts";
 import { commentMark, lines, linked, tableRow } from "../text/Marks.ts";
 import { alphabetic } from "../text/Numerals.ts";
-import { listed } from "../text/Omissions.ts";
+import { listed, omit } from "../text/Omissions.ts";
+import { printedLine } from "./PrintedMargins.ts";
 
 export const MAX_COLUMNS = 16_384;
 
@@ -24,6 +25,7 @@ export class Sheet {
   readonly hiddenRows = new Set<number>();
   /** What floats over the cells: text boxes, charts and tick boxes. */
   readonly floating: Array<string> = [];
+  private readonly printed = new Set<string>();
   private readonly hiddenColumns = new Uint8Array(MAX_COLUMNS);
   private readonly rows = new Map<number, Array<string>>();
   private readonly room: Room;
@@ -45,6 +47,15 @@ export class Sheet {
     this.room.characters -= text.length + 3 * Math.max(0, column + 1 - cells.length);
     cells[column] = text;
     this.rows.set(row, cells);
+  }
+
+  /** Notes a cell with a coloured background. In the first row that is only a heading's design. */
+  colour(row: number): void {
+    if (row > 0) omit(this.warnings, "the colours of cells");
+  }
+
+  print(title: "Header" | "Footer", sections: ReadonlyArray<string>): void {
+    this.printed.add(printedLine(title, sections));
   }
 
   hideColumns(first: number, last: number): void {
@@ -88,7 +99,7 @@ export class Sheet {
     if (rowsLeftOut.length > 0)
       this.warnings.add(`Hidden or filtered rows of ${sheet} were left out: ${listed(rowsLeftOut)}.`);
     if (letters.length > 0) this.warnings.add(`Hidden columns of ${sheet} were left out: ${listed(letters)}.`);
-    return lines([`--- Sheet: ${name} ---`, lines(rows), lines(this.floating)]);
+    return lines([`--- Sheet: ${name} ---`, lines(rows), lines(this.floating), ...this.printed]);
   }
 
   private *filledIn({ top, left, bottom, right }: Area): Generator<readonly [number, number, Array<string>]> {

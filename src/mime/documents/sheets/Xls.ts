@@ -1,8 +1,10 @@
 /** The sheets of an xls file from Excel 97 on ([MS-XLS]). A formula gives its saved result. */
 import { needsPassword, tooOld } from "../Formats.ts";
+import { paletteStandsOut } from "../text/Colours.ts";
 import { type Look, markedText, oneLine, tickBox } from "../text/Marks.ts";
 import { DAMAGED_PART, type Omission, omit } from "../text/Omissions.ts";
 import { builtInFormat, numberCell, textCell } from "./CellFormat.ts";
+import { sectionsOf } from "./PrintedMargins.ts";
 import { type Area, type Sheet, Sheets } from "./Sheets.ts";
 import { type XlsRecord, xlsRecords } from "./XlsRecords.ts";
 
@@ -26,6 +28,10 @@ const Type = {
   BoolErr: 0x205,
   Formula: 0x06,
   String: 0x207,
+  Blank: 0x201,
+  MulBlank: 0xbe,
+  Header: 0x14,
+  Footer: 0x15,
   Row: 0x208,
   ColInfo: 0x7d,
   MergeCells: 0xe5,
@@ -93,11 +99,14 @@ const isTicked = (data: Buffer): boolean => {
   return false;
 };
 
+/** Whether a cell's style has a pattern of fill, in a colour that stands out. */
+const hasColour = (style: Buffer): boolean => (style[17] ?? 0) >> 2 > 0 && paletteStandsOut((style[18] ?? 0) & 0x7f);
+
 /** What the workbook keeps for all its sheets. */
 const readGlobals = (stream: Buffer) => {
   const fonts: Array<Look> = [];
   const codes = new Map<number, string>();
-  const styles: Array<{ font: number; format: number }> = [];
+  const styles: Array<{ font: number; format: number; isColoured: boolean }> = [];
   const strings: Array<RichText> = [];
   const sheets: Array<{ start: number; isHidden: boolean; kind: number; name: string }> = [];
   let from1904 = false;
@@ -108,7 +117,8 @@ const readGlobals = (stream: Buffer) => {
     if (type === Type.FilePass) throw needsPassword();
     if (type === Type.Date1904) from1904 = record.number(2) === 1;
     else if (type === Type.Format) codes.set(record.number(2), record.string(2));
-    else if (type === Type.XF) styles.push({ font: record.number(2), format: record.number(2) });
+    else if (type === Type.XF)
+      styles.push({ font: record.number(2), format: record.number(2), isColoured: hasColour(data) });
     else if (type === Type.SST) for (record.skip(8); !record.isRead;) strings.push(richText(record));
     else if (type === Type.BoundSheet) {
       sheets.push({
@@ -139,7 +149,8 @@ const cellWriter =
     style = cell.readUInt16LE(4),
   ): void => {
     if (sheet.isFull) return;
-    const { font = 0, format = 0 } = styles[style] ?? {};
+    const { font = 0, format = 0, isColoured } = styles[style] ?? {};
+    if (isColoured) sheet.colour(cell.readUInt16LE(0));
     const code = codes.get(format) ?? builtInFormat(format);
     const shown = typeof value === "number" ? numberCell(value, code, from1904, warnings) : value;
     const { text, runs } = typeof shown === "string" ? { text: shown, runs: [] } : shown;
@@ -197,6 +208,15 @@ const readSheet = (records: Iterable<XlsRecord>, globals: Globals, sheet: Sheet,
         break;
       case Type.String:
         if (formula) write(formula, record.string(2));
+        break;
+      case Type.Blank:
+      case Type.MulBlank:
+        // The styles follow the first column, and in a run of cells the last column follows them.
+        for (let at = 4; at < Math.max(6, data.length - 2); at += 2) write(data, "", 0, data.readUInt16LE(at));
+        break;
+      case Type.Header:
+      case Type.Footer:
+        if (data.length > 0) sheet.print(type === Type.Header ? "Header" : "Footer", sectionsOf(record.string(2)));
         break;
       case Type.Row:
         if (data.readUInt8(12) & 0x20) sheet.hiddenRows.add(data.readUInt16LE(0));

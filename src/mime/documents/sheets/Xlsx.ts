@@ -13,16 +13,18 @@ import {
   setting,
   textIn,
 } from "../files/Xml.ts";
+import { hexStandsOut, paletteStandsOut } from "../text/Colours.ts";
 import { linked, type Look, markedText } from "../text/Marks.ts";
 import { DAMAGED_PART, names, omit, omitUnknown } from "../text/Omissions.ts";
 import { builtInFormat, numberCell, textCell } from "./CellFormat.ts";
+import { sectionsOf } from "./PrintedMargins.ts";
 import { type Area, type Sheet, Sheets } from "./Sheets.ts";
 
 /** Settings, and what only repeats cells or shows when printing or editing. */
 const IGNORED = names(`
   sheetPr dimension sheetViews sheetFormatPr sheetData sheetCalcPr sheetProtection protectedRanges scenarios autoFilter
-  sortState dataConsolidate customSheetViews phoneticPr dataValidations printOptions pageMargins pageSetup headerFooter
-  rowBreaks colBreaks customProperties cellWatches ignoredErrors smartTags legacyDrawingHF drawingHF webPublishItems
+  sortState dataConsolidate customSheetViews phoneticPr dataValidations printOptions pageMargins pageSetup
+  rowBreaks colBreaks customProperties cellWatches ignoredErrors smartTags webPublishItems
   tableParts controls
 `);
 
@@ -137,6 +139,26 @@ const readComments = (part: OfficePart, sheet: Sheet, people: Map<string | undef
   }
 };
 
+const readMargins = (margins: Element, sheet: Sheet): void => {
+  const { differentFirst, differentOddEven } = margins.attributes;
+  for (const margin of children(margins)) {
+    const { name } = margin;
+    const isUsed = name.startsWith("odd") || isTrue(name.startsWith("first") ? differentFirst : differentOddEven);
+    if (isUsed) sheet.print(name.endsWith("Header") ? "Header" : "Footer", sectionsOf(unescaped(margin)));
+  }
+};
+
+/** For each style of cell, whether its background stands out. A theme's first four colours are its blacks and whites. */
+const colouredStyles = (styles: Element | undefined): Array<boolean> => {
+  const fills = children(child(styles, "fills")).map((fill) => {
+    const pattern = child(fill, "patternFill");
+    const { rgb, theme, indexed } = child(pattern, "fgColor")?.attributes ?? {};
+    if (pattern?.attributes["patternType"] === "none") return false;
+    return hexStandsOut(rgb) || integer(theme, 0) > 3 || paletteStandsOut(integer(indexed, 0));
+  });
+  return children(child(styles, "cellXfs")).map(({ attributes }) => fills[integer(attributes["fillId"], 0)] === true);
+};
+
 /** Everything in a sheet but its rows. `telling` says which conditional formats change what a cell means. */
 const readRest = (element: Element, part: OfficePart, sheet: Sheet, telling: ReadonlyArray<boolean>): void => {
   const { name } = element;
@@ -147,6 +169,7 @@ const readRest = (element: Element, part: OfficePart, sheet: Sheet, telling: Rea
     }
   } else if (name === "mergeCells") for (const { ref } of inner) sheet.merge(areaOf(ref));
   else if (name === "hyperlinks") for (const link of inner) sheet.link(areaOf(link["ref"]), part.target(link[":id"]));
+  else if (name === "headerFooter") readMargins(element, sheet);
   else if (name === "drawing" || name === "legacyDrawing") {
     const drawing = part.part(element.attributes[":id"]);
     if (drawing)
@@ -158,7 +181,7 @@ const readRest = (element: Element, part: OfficePart, sheet: Sheet, telling: Rea
       omit(part.warnings, "formats that depend on a cell's value");
     if (descendants(element, "sparkline").length > 0) omit(part.warnings, "sparklines");
   } else if (name === "oleObjects") omit(part.warnings, "embedded files and objects");
-  else if (name === "picture") omit(part.warnings, "pictures");
+  else if (name === "picture" || name.endsWith("HF")) omit(part.warnings, "pictures");
   else if (!IGNORED.has(name)) omitUnknown(part.warnings, name);
 };
 
@@ -169,6 +192,7 @@ export const xlsxText = (workbook: OfficePart): string => {
   const telling = children(child(styles, "dxfs")).map(
     (format) => child(format, "numFmt") !== undefined || isOn(child(format, "font", "strike")),
   );
+  const coloured = colouredStyles(styles);
   const people = byAttribute(children(workbook.xmlOf("person")), "id");
 
   const readSheet = (part: OfficePart, sheet: Sheet): void => {
@@ -181,6 +205,7 @@ export const xlsxText = (workbook: OfficePart): string => {
       let column = -1;
       for (const cell of children(element, "c")) {
         column = placeOf(cell.attributes["r"])?.column ?? column + 1;
+        if (coloured[integer(cell.attributes["s"], 0)]) sheet.colour(row);
         if (cell.nodes.length > 0 && !sheet.isFull) sheet.set(row, column, cellText(cell));
       }
       return [];

@@ -7,7 +7,10 @@ export interface Look {
   readonly hidden?: boolean | undefined;
   readonly capitals?: boolean | undefined;
   readonly struck?: boolean | undefined;
+  readonly highlighted?: boolean | undefined;
   readonly position?: "raised" | "lowered" | undefined;
+  /** How far the text was moved up by hand, in points. */
+  readonly lift?: number | undefined;
   readonly inserted?: boolean | undefined;
   readonly deleted?: boolean | undefined;
   readonly link?: string | undefined;
@@ -63,24 +66,36 @@ const MARKS: ReadonlyArray<readonly [keyof Look, Mark]> = [
   ["position", positioned],
   ["struck", (text, { struck }) => (struck ? around(text, "~~", "~~") : text)],
   ["link", (text, { link }) => linked(text, link)],
+  ["highlighted", (text, { highlighted }) => (highlighted ? around(text, "[highlighted: ", "]") : text)],
   ["deleted", (text, { deleted }) => (deleted ? around(text, "[deleted: ", "]") : text)],
   ["inserted", (text, { inserted }) => (inserted ? around(text, "[inserted: ", "]") : text)],
 ];
 
 const textOf = (spans: ReadonlyArray<Span>): string => spans.reduce((all, { text }) => all + text, "");
 
+/** Whole lines are moved to align them, but a short number that is lifted above the word before it is a power. */
+const isPower = ({ text, look: { lift = 0 } }: Span, before: Span | undefined): boolean =>
+  lift >= 2 &&
+  lift - (before?.look.lift ?? 0) >= 2 &&
+  /^[-−]?\d{1,3} ?$/.test(text) &&
+  /[\p{L}\d)]$/u.test(before?.text ?? "");
+
+/** The capital of the micro sign looks like M, which would make micrograms milligrams. */
+const inCapitals = (text: string): string => text.replace(/[^\xb5]+/g, (letters) => letters.toUpperCase());
+
 export const markedText = (spans: ReadonlyArray<Span>, warnings: Set<string>): string => {
   let shown: Array<Span> = [];
-  for (const { text, look } of spans) {
+  for (const span of spans) {
+    const { text } = span;
+    const look: Look = isPower(span, shown.at(-1)) ? { ...span.look, position: "raised" } : span.look;
     if (look.hidden && text.trim() !== "") warnings.add(HIDDEN_WARNING);
     if (look.hidden || text === "") continue;
     if (look.inserted || look.deleted) warnings.add(TRACKED);
     const drawn = symbolText(look.font ?? "", text);
-    shown.push({ text: look.capitals && drawn === text ? text.toUpperCase() : drawn, look });
+    shown.push({ text: look.capitals && drawn === text ? inCapitals(text) : drawn, look });
   }
   // Most text has no mark, and a sheet may have a million cells.
-  if (!shown.some(({ look }) => look.position || look.struck || look.link || look.deleted || look.inserted))
-    return textOf(shown);
+  if (!shown.some(({ look }) => MARKS.some(([key]) => look[key]))) return textOf(shown);
   for (const [index, [key, mark]] of MARKS.entries()) {
     if (!shown.some(({ look }) => look[key])) continue;
     const keys = MARKS.slice(index).map(([outer]) => outer);

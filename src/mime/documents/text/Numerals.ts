@@ -127,6 +127,7 @@ const NUMERALS = new Map<string, Numeral>(
 
 export const numeral = (count: number, format: string, warnings: Set<string>): string => {
   if (format === "none") return "";
+  if (/^0{1,9}1$/.test(format)) return `${count}`.padStart(format.length, "0");
   if (format === "decimal" || format === "decimalHalfWidth" || count < 1 || count > 9999) return `${count}`;
   const written = NUMERALS.get(format)?.(count);
   if (written === undefined)

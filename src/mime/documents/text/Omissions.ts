@@ -12,6 +12,8 @@ export type Omission =
   | "signatures and seals"
   | "list numbers"
   | "sparklines"
+  | "the colours of cells"
+  | "tracked changes to formatting"
   | "tracked changes to cells"
   | "formats that depend on a cell's value";
 

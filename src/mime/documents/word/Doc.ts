@@ -104,6 +104,9 @@ class DocReader {
       const own = this.styles.look(run);
       const look = { ...own, hidden: own.hidden || isHidden };
       const symbol = run.own.get(Sprm.CSymbol);
+      if ((run.own.get(Sprm.CPropRMark) ?? run.own.get(Sprm.CPropRMark90))?.[1]) {
+        omit(this.warnings, "tracked changes to formatting");
+      }
       let { position } = run;
       // One character is both a page break and, at the end of a paragraph, the end of a section.
       const characters = run.endsParagraph ? run.text.replace(/\f$/, "\r") : run.text;

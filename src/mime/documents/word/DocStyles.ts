@@ -1,4 +1,5 @@
 /** What a doc file's paragraphs and runs inherit from its styles, and the lists that it defines. */
+import { standsOut } from "../text/Colours.ts";
 import type { List, ListLevel } from "../text/ListCounter.ts";
 import type { Look } from "../text/Marks.ts";
 import { type DocFile, numberOf, type Properties, propertiesIn, type Run, Sprm, stringAt, Table } from "./DocFile.ts";
@@ -10,6 +11,7 @@ interface Style {
 }
 
 const MAX_ANCESTORS = 20;
+const WHITE = 8;
 
 /** By their numbers in [MS-OSHARED] 2.2.1.3. */
 const FORMATS = new Map(
@@ -150,8 +152,8 @@ export class DocStyles {
   look({ own, paragraph }: Run): Look {
     const lineage = [numberOf(own, Sprm.CIstd), numberOf(paragraph, Sprm.PIstd) ?? 0].flatMap((id) => this.lineage(id));
     const sources = [own, ...lineage.map(({ characters }) => characters)];
-    const value = (code: number) =>
-      sources.map((source) => numberOf(source, code)).find((found) => found !== undefined);
+    const operand = (code: number) => sources.find((source) => source.has(code))?.get(code);
+    const value = (code: number) => numberOf(sources.find((source) => source.has(code)) ?? own, code);
     // 0x80 keeps what is inherited, and 0x81 turns it over.
     const toggle = (code: number) =>
       sources.reduceRight((inherited, source) => {
@@ -163,6 +165,9 @@ export class DocStyles {
       hidden: toggle(Sprm.CFVanish),
       capitals: toggle(Sprm.CFCaps),
       struck: toggle(Sprm.CFStrike) || toggle(Sprm.CFDStrike),
+      highlighted:
+        ![0, WHITE].includes(value(Sprm.CHighlight) ?? 0) || standsOut(...(operand(Sprm.CShd)?.subarray(5, 8) ?? [])),
+      lift: (operand(Sprm.CHpsPos)?.readInt16LE() ?? 0) / 2,
       position: ([undefined, "raised", "lowered"] as const)[value(Sprm.CIss) ?? 0],
       inserted: toggle(Sprm.CFRMarkIns),
       deleted: toggle(Sprm.CFRMarkDel),

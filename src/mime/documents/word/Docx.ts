@@ -170,6 +170,8 @@ class DocxReader {
     }
     const character = CHARACTERS.get(name);
     if (character !== undefined) return story.write(character, look);
+    const isChanged = [element, child(element, "rPr")].some((one) => child(one, `${one?.name}Change`));
+    if (isChanged) omit(this.warnings, "tracked changes to formatting");
     if (IGNORED.test(name) || INVISIBLE.has(name)) return;
     if (!WRAPPERS.has(name) && name !== "body") omitUnknown(this.warnings, name);
     within({});

@@ -1,6 +1,7 @@
 /** What a docx file's paragraphs and runs inherit from its styles, and the lists that it defines. */
 import type { OfficePart } from "../files/OfficePart.ts";
 import { byAttribute, child, children, type Element, integer, isOn, isTrue, setting } from "../files/Xml.ts";
+import { hexStandsOut } from "../text/Colours.ts";
 import { LEVELS, type List, type ListLevel } from "../text/ListCounter.ts";
 import type { Look } from "../text/Marks.ts";
 
@@ -13,8 +14,9 @@ const levelOf = (level: Element): ListLevel => {
   const format = child(level, "numFmt")?.attributes ?? {};
   return {
     start: integer(setting(level, "start"), 0),
-    format: format["val"] ?? "decimal",
-    pattern: setting(level, "lvlText") ?? "",
+    // A custom format is named by its first numbers, such as `001, 002, 003, ...`.
+    format: format["format"]?.split(",")[0] ?? format["val"] ?? "decimal",
+    pattern: isOn(child(level, "rPr", "vanish")) ? "" : (setting(level, "lvlText") ?? ""),
     font: fontOf(child(level, "rPr", "rFonts")),
     isLegal: isOn(child(level, "isLgl")),
     restartedBy: integer(setting(level, "lvlRestart"), LEVELS),
@@ -67,6 +69,10 @@ export class DocxStyles {
       hidden: toggle("vanish"),
       capitals: toggle("caps"),
       struck: toggle("strike") || isOn(first(sources, "rPr", "dstrike")),
+      highlighted:
+        !/^(?:none|white)$/.test(first(sources, "rPr", "highlight")?.attributes["val"] ?? "none") ||
+        hexStandsOut(first(sources, "rPr", "shd")?.attributes["fill"]),
+      lift: integer(first(sources, "rPr", "position")?.attributes["val"], 0) / 2,
       position: alignment === "superscript" ? "raised" : alignment === "subscript" ? "lowered" : undefined,
     };
   }
