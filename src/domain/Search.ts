@@ -13,9 +13,11 @@ export interface TextFilter {
   readonly wholeWords?: true;
   /** It counts only in the text of attachments. */
   readonly inAttachments?: true;
+  /** In a request with `ranking`, it ranks the hits and they need not match it. */
+  readonly optional?: true;
 }
 
-/** Each optional member narrows what its filter matches. A bridge that heeds them says so with `SearchPage.extended`. */
+/** A bridge that heeds the optional members says so with `SearchPage.extended`. */
 export type Filter =
   /** With no members, And matches everything and Or nothing. `bulk`, on an empty And, is mail from lists and robots. */
   | { readonly _tag: "And"; readonly filters: ReadonlyArray<Filter>; readonly bulk?: true }
@@ -44,23 +46,12 @@ export interface Position {
   readonly number: number;
 }
 
-/** Asks for the best matches first. It takes the place of the request's `filter` and `after`. */
-export interface Ranking {
-  /** What every hit satisfies. */
-  readonly within: Filter;
-  /** A hit ranks by how many of these it holds, and how rare they are. */
-  readonly terms: ReadonlyArray<TextFilter>;
-  /** Whether mail that holds none of the terms is left out, or comes last. */
-  readonly needsTerm: boolean;
-  /** How many hits earlier pages held. */
-  readonly skip: number;
-}
-
 export interface SearchRequest extends Search {
   readonly limit: number;
   /** Only what comes after this place. */
   readonly after?: Position | undefined;
-  readonly ranking?: Ranking | undefined;
+  /** Asks for the best matches first, less the `skip` that earlier pages held. It takes the place of `after`. */
+  readonly ranking?: { readonly skip: number } | undefined;
   readonly countAll?: boolean | undefined;
   /**
    * For choosing mail to change: every stored copy is listed, not one for each mail, and mail on which a term

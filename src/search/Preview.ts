@@ -25,10 +25,11 @@ export interface Passage {
 
 /** Folding can change a text's length, so a place in the folded text is traced back. */
 const placeBeforeFolding = (text: string, place: number): number => {
-  let [low, high] = [0, text.length];
+  let [low, high, foldedBefore] = [0, text.length, 0];
   while (high - low > 1) {
     const middle = (low + high) >> 1;
-    if (foldLetters(text.slice(0, middle)).length <= place) low = middle;
+    const reached = foldedBefore + foldLetters(text.slice(low, middle)).length;
+    if (reached <= place) [low, foldedBefore] = [middle, reached];
     else high = middle;
   }
   return low;

@@ -3,8 +3,10 @@ import * as Effect from "effect/Effect";
 import * as Result from "effect/Result";
 import { describe, expect, it } from "vitest";
 import { MailBridge } from "../../src/bridge/MailBridge.ts";
+import type { Filter } from "../../src/domain/Search.ts";
 import { answer } from "../../src/mcp/Answer.ts";
 import type { NewMessage } from "../../src/simulator/Library.ts";
+import { mailSearchMessages } from "../../src/tools/catalog/MailSearchMessages.ts";
 import { toolsOver } from "./Harness.ts";
 
 const MAIL: ReadonlyArray<NewMessage> = [
@@ -87,6 +89,19 @@ describe("queries", () => {
     expect((await call("mail_search_messages", { ...given, cursor: first.next_cursor })).results[0].subject).toBe(
       "Digest",
     );
+  });
+});
+
+describe("a host that narrows every filter", () => {
+  it("is obeyed by a search by relevance too", async () => {
+    const { runtime } = await toolsOver(MAIL);
+    const live = await runtime.runPromise(MailBridge.use(Effect.succeed));
+    const only: Filter = { _tag: "Text", field: "any", text: "acme", prefix: false };
+    const search: typeof live.search = (request) =>
+      live.search({ ...request, filter: { _tag: "And", filters: [request.filter, only] } });
+    const searching = mailSearchMessages.run({ query: "signed jacks call", sort: "relevance" });
+    const { results } = await runtime.runPromise(Effect.provideService(searching, MailBridge, { ...live, search }));
+    expect(results.map(({ subject }) => subject)).toEqual(["Monday"]);
   });
 });
 

@@ -4,7 +4,6 @@ import { copyFileSync, existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
 import { openDatabase } from "../../src/platform/Sqlite.ts";
-import { rankingOf } from "../../src/search/relevance/RankingTerms.ts";
 import { envelopeIndex } from "../../src/simulator/disk/Disk.ts";
 import { addMany, inIndex, setUp } from "./Harness.ts";
 
@@ -61,7 +60,7 @@ it("previews and ranks old mail, whose text the index has no room to keep", asyn
   await server.build();
   expect(inIndex(indexFile, "SELECT count(*) FROM texts WHERE number <= 2")).toEqual([0]);
   const { filter } = await server.compile("copper kettle");
-  for (const ranking of [undefined, rankingOf(filter, 0)]) {
+  for (const ranking of [undefined, { skip: 0 }]) {
     const { messages } = await server.page("copper kettle", { ranking });
     const previews = await server.run((search) => search.previews(messages, filter));
     expect(previews[ranking ? 0 : 1]).toMatch(/copper kettle$/);

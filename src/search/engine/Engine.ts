@@ -4,7 +4,7 @@ import type { Filter, Position, Search, SearchPage, SearchRequest } from "../../
 import { filesIn, LACKING, stateIn, WAITING } from "../index/Facts.ts";
 import { fieldsNeeded, termsSoughtIn } from "../Match.ts";
 import { shortlisted, type Shortlisted } from "../relevance/BestFirst.ts";
-import { soughtBy } from "../relevance/RankingTerms.ts";
+import { rankingOf, soughtBy } from "../relevance/RankingTerms.ts";
 import { searchCoverage, selectionCoverage, unreadableCoverage } from "./Coverage.ts";
 import type { Loaded } from "./Loader.ts";
 import { countMatches, messagesAt, newestOf } from "./Page.ts";
@@ -72,7 +72,8 @@ export interface Found {
 }
 
 export const searchPage = (loaded: Loaded, reach: Reach, request: SearchRequest): Found => {
-  const { scope, limit, ranking, selecting = false } = request;
+  const { scope, limit, selecting = false } = request;
+  const ranking = rankingOf(request);
   const sources = sourcesOf(loaded, reach);
   const inScope = loaded.live.inMailboxes(scope);
   const filtered = all([seekFor(sources, ranking?.within ?? request.filter, selecting ? "certain" : "known"), inScope]);

@@ -1,12 +1,12 @@
 /** The second round of ranking: the likeliest messages are read and scored closely, a shortlist at a time. */
-import type { Ranking, SearchRequest } from "../../domain/Search.ts";
+import type { SearchRequest } from "../../domain/Search.ts";
 import { standsForItsMail } from "../engine/Page.ts";
 import type { Sources } from "../engine/Plan.ts";
 import type { Seek } from "../engine/Seek.ts";
 import { isBulk, lengthClassIn, LENGTHS } from "../index/Facts.ts";
 import { type RowText, rowTextOf } from "../index/RowText.ts";
 import { addressText, termOf } from "../Term.ts";
-import { charactersIn } from "./RankingTerms.ts";
+import { charactersIn, type Ranking } from "./RankingTerms.ts";
 import { roughOrder } from "./RoughOrder.ts";
 import { freshness, inOrderOfScore, scorerFor } from "./Score.ts";
 

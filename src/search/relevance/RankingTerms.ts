@@ -1,7 +1,18 @@
 /** Splits a filter for a search by relevance: into the words that only rank, and the rest, which still filters. */
-import type { Filter, Ranking, SearchRequest, TextFilter } from "../../domain/Search.ts";
+import type { Filter, SearchRequest, TextFilter } from "../../domain/Search.ts";
 import { leavesOf } from "../Match.ts";
 import { CJK, fold, UNSPACED } from "../Words.ts";
+
+export interface Ranking {
+  /** What every hit satisfies. */
+  readonly within: Filter;
+  /** A hit ranks by how many of these it holds, and how rare they are. */
+  readonly terms: ReadonlyArray<TextFilter>;
+  /** Whether mail that holds none of the terms is left out, or comes last. */
+  readonly needsTerm: boolean;
+  /** How many hits earlier pages held. */
+  readonly skip: number;
+}
 
 /** Words that say nothing of a message, or with which people describe one. */
 const EMPTY_WORDS = new Set(
@@ -51,20 +62,26 @@ export const charactersIn = (terms: ReadonlyArray<TextFilter>): ReadonlyArray<Te
 const isBareWord = (filter: Filter): filter is TextFilter =>
   filter._tag === "Text" && filter.field === "any" && !filter.wholeWords && !filter.inAttachments;
 
-const partsOf = (filter: Filter) => (filter._tag === "And" && !filter.bulk ? filter.filters : [filter]);
+const isOptional = (filter: Filter): filter is TextFilter => filter._tag === "Text" && filter.optional === true;
+
+const partsOf = (filter: Filter): ReadonlyArray<Filter> =>
+  filter._tag === "And" && !filter.bulk ? filter.filters.flatMap(partsOf) : [filter];
+
+/** The words are marked within the filter, so that whatever a host adds to it on the way still holds. */
+export const withOptionalWords = (filter: Filter): Filter => ({
+  _tag: "And",
+  filters: partsOf(filter).map((part) => (isBareWord(part) ? { ...part, optional: true } : part)),
+});
 
 /** Whether a search by relevance would ask for less than this filter does. */
 export const hasOptionalWords = (filter: Filter): boolean =>
   termsIn(partsOf(filter).filter(isBareWord), true).length > 1;
 
-/** What a request looks for, as one filter: for its previews and its coverage. */
-export const soughtBy = ({ filter, ranking }: Pick<SearchRequest, "filter" | "ranking">): Filter =>
-  ranking === undefined ? filter : { _tag: "And", filters: [ranking.within, { _tag: "Or", filters: ranking.terms }] };
-
-/** Undefined when the filter has no text to rank by. */
-export const rankingOf = (filter: Filter, skip: number): Ranking | undefined => {
-  const words = partsOf(filter).filter(isBareWord);
-  const within: Filter = { _tag: "And", filters: partsOf(filter).filter((part) => !isBareWord(part)) };
+/** Undefined for a request by date, and when its filter has no text to rank by. */
+export const rankingOf = ({ filter, ranking }: Pick<SearchRequest, "filter" | "ranking">): Ranking | undefined => {
+  if (ranking === undefined) return undefined;
+  const words = partsOf(filter).filter(isOptional);
+  const within: Filter = { _tag: "And", filters: partsOf(filter).filter((part) => !isOptional(part)) };
   const required = leavesOf(within).flatMap(({ leaf, negated }) => (negated ? [] : leaf));
   const telling = termsIn(words, false);
   const terms = [
@@ -77,6 +94,14 @@ export const rankingOf = (filter: Filter, skip: number): Ranking | undefined => 
     terms: [...new Map(terms.map((term) => [term.text, term])).values()].slice(0, MOST_TERMS),
     // A date or a mailbox alone would list mail that has nothing to do with the words.
     needsTerm: !required.some(({ _tag }) => _tag === "Text" || _tag === "Address"),
-    skip,
+    skip: ranking.skip,
   };
+};
+
+/** What a request looks for, as one filter: for its previews and its coverage. */
+export const soughtBy = (request: Pick<SearchRequest, "filter" | "ranking">): Filter => {
+  const ranking = rankingOf(request);
+  return ranking === undefined
+    ? request.filter
+    : { _tag: "And", filters: [ranking.within, { _tag: "Or", filters: ranking.terms }] };
 };

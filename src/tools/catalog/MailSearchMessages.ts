@@ -8,7 +8,7 @@ import { describeMailbox } from "../../domain/Names.ts";
 import type { SearchRequest } from "../../domain/Search.ts";
 import { Settings } from "../../domain/Settings.ts";
 import { hintFor } from "../../search/Hint.ts";
-import { rankingOf, soughtBy } from "../../search/relevance/RankingTerms.ts";
+import { rankingOf, soughtBy, withOptionalWords } from "../../search/relevance/RankingTerms.ts";
 import * as Arguments from "../support/Arguments.ts";
 import { cursorAt, positionOf, rankedCursorAt, shownBefore } from "../support/Cursor.ts";
 import { hitBodies } from "../support/HitBodies.ts";
@@ -86,13 +86,14 @@ export const mailSearchMessages = defineTool({
       yield* bridge.directory,
     );
     const shown = shownBefore(cursor);
-    const wanted = sort === "relevance" ? rankingOf(filter, shown ?? 0) : undefined;
+    const loosened = withOptionalWords(filter);
+    const isWanted = sort === "relevance" && rankingOf({ filter: loosened, ranking: { skip: 0 } }) !== undefined;
     // Pages that began by date, from a bridge that does not rank, go on by date.
-    const ranking = shown === undefined ? undefined : wanted;
+    const ranking = isWanted && shown !== undefined ? { skip: shown } : undefined;
     // The predecessor's clients send 0 for the default.
     const limit = given.limit || (yield* Settings).defaultSearchLimit;
     const request: SearchRequest = {
-      filter,
+      filter: ranking === undefined ? filter : loosened,
       scope,
       ranking,
       after: ranking === undefined ? yield* positionOf(cursor) : undefined,
@@ -106,7 +107,7 @@ export const mailSearchMessages = defineTool({
     const last = messages.at(-1);
     const foundNothing = last === undefined && cursor === undefined;
     const nextCursor = isRanked ? rankedCursorAt(ranking.skip + messages.length) : last && cursorAt(last);
-    const order = isRanked ? "relevance" : wanted === undefined ? "newest" : "unranked";
+    const order = isRanked ? "relevance" : isWanted ? "unranked" : "newest";
     const result = {
       results: messages.map((message, at): typeof Hit.Type => {
         const file = matchedFiles?.get(message.number);

@@ -1,7 +1,7 @@
 /** Ranks what scripts have listed, by all that they can tell cheaply: the subject and the sender. */
-import type { Ranking } from "../../../domain/Search.ts";
 import { topicOf } from "../../../domain/Subject.ts";
 import { authorByEnvelope } from "../../../domain/triage/Authors.ts";
+import type { Ranking } from "../../../search/relevance/RankingTerms.ts";
 import { inOrderOfScore, rarityOf, scorerFor } from "../../../search/relevance/Score.ts";
 import { addressText, matchesText, termOf } from "../../../search/Term.ts";
 import { searchable } from "../../../search/Words.ts";

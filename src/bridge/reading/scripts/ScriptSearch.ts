@@ -21,6 +21,7 @@ import {
   matcherOf,
   usedOf,
 } from "../../../search/Match.ts";
+import { rankingOf } from "../../../search/relevance/RankingTerms.ts";
 import type { Budget, Scripts } from "./TimeBudget.ts";
 import { coverageOf, scan, withDetails } from "./Listing.ts";
 import { bestFirst } from "./ScriptRanking.ts";
@@ -99,9 +100,11 @@ const bestCopies = (copies: ReadonlyArray<Stored>): ReadonlyArray<Stored> => {
 export const search = Effect.fn("ScriptReader.search")(function* (
   scripts: Scripts,
   budget: Budget,
-  { filter: unranked, ranking, scope, limit, after, countAll, selecting }: SearchRequest,
+  request: SearchRequest,
 ) {
-  const filter = ranking?.within ?? unranked;
+  const { scope, limit, after, countAll, selecting } = request;
+  const ranking = rankingOf(request);
+  const filter = ranking?.within ?? request.filter;
   const leaves = leavesOf(filter).map(({ leaf }) => leaf);
   const term = usedOf(filter, ["body:", "filename:", "attachment:", "has:attachment", "is:bulk"]);
   if (term !== undefined) {
