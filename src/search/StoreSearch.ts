@@ -12,17 +12,9 @@ import type { IndexStatus } from "../domain/Status.ts";
 import { libraryStateFolder } from "../platform/PrivateFiles.ts";
 import { whyNoFullText } from "../platform/Sqlite.ts";
 import { describeDefect, MailStore, type StoreUnavailable } from "../store/MailStore.ts";
-import { counted } from "./engine/Coverage.ts";
-import {
-  countIndexed,
-  lackingMessages,
-  type Matching,
-  matchingRows,
-  needsIndex,
-  type Reach,
-  searchPage,
-} from "./engine/Engine.ts";
+import { lackingMessages, type Matching, matchingRows, needsIndex, type Reach, searchPage } from "./engine/Engine.ts";
 import { type Loaded, makeLoader } from "./engine/Loader.ts";
+import { progressOf } from "./engine/IndexProgress.ts";
 import type { BodyPlace } from "./index/BodyStems.ts";
 import { keepFetched } from "./index/FetchedMail.ts";
 import { idleFor, makeUpkeep, type WithLoaded } from "./index/IndexScheduler.ts";
@@ -198,28 +190,9 @@ const make = Effect.gen(function* () {
 
   const statusOf = (mailboxes: ReadonlyArray<Mailbox> | undefined): Effect.Effect<IndexStatus, StoreUnavailable> =>
     settings.index
-      ? withLoaded((loaded): IndexStatus => {
-          const { cause } = reachOf(loaded);
-          const { whole, lacking, waiting, waitingFiles } = countIndexed(
-            loaded,
-            mailboxes ?? loaded.view.directory.mailboxes,
-          );
-          const files = withFiles ? waitingFiles : 0;
-          const left = [waiting > 0 && counted(waiting, "message"), files > 0 && counted(files, "attachment")].filter(
-            Boolean,
-          );
-          const notes = [
-            cause,
-            left.length > 0 && `Still to be indexed: ${left.join(" and ")}.`,
-            lacking > 0 && `Mail has not stored the text of ${counted(lacking, "message")} on this Mac.`,
-          ];
-          return {
-            state: cause !== undefined ? "unavailable" : left.length > 0 ? "building" : "ready",
-            indexed: whole,
-            total: whole + lacking + waiting,
-            detail: notes.filter(Boolean).join(" ") || null,
-          };
-        })
+      ? withLoaded((loaded) =>
+          progressOf(loaded, mailboxes ?? loaded.view.directory.mailboxes, reachOf(loaded).cause, withFiles),
+        )
       : Effect.succeed({ state: "off", indexed: 0, total: 0, detail: TURNED_OFF });
 
   const build = Effect.fn("StoreSearch.build")(function* ({ rebuild, mailboxes, onProgress }: BuildOptions) {

@@ -1,7 +1,6 @@
 /** Answers searches synchronously, from one view of the store. */
 import { combineCoverage, COMPLETE, type Coverage, type Mailbox } from "../../domain/Mail.ts";
 import type { Filter, Position, Search, SearchPage, SearchRequest } from "../../domain/Search.ts";
-import { filesIn, LACKING, stateIn, WAITING } from "../index/Facts.ts";
 import { fieldsNeeded, termsSoughtIn } from "../Match.ts";
 import { shortlisted, type Shortlisted } from "../relevance/BestFirst.ts";
 import { rankingOf, soughtBy } from "../relevance/RankingTerms.ts";
@@ -10,7 +9,7 @@ import type { Loaded } from "./Loader.ts";
 import { countMatches, messagesAt, newestOf } from "./Page.ts";
 import { seekFor, type Sources } from "./Plan.ts";
 import { PositionSet } from "./PositionSet.ts";
-import { all, any, everything, firstOf, not, type Seek, walk } from "./Seek.ts";
+import { all, any, everything, firstOf, not, type Seek } from "./Seek.ts";
 
 /** What a search may look at, and what keeps the index from being used or from growing. */
 export interface Reach {
@@ -118,18 +117,6 @@ export const matchingRows = (
     numbers: firstOf(matches, timeline.size - 1, Infinity).map((position) => timeline.numberAt(position)),
     coverage: coverageOf(sources, reach, search, all([offered, inScope])),
   };
-};
-
-/** Of the rows in these mailboxes: how many the index holds whole, without their text or not yet, and their files. */
-export const countIndexed = ({ catalog, live, bodies }: Loaded, mailboxes: ReadonlyArray<Mailbox>) => {
-  const counts = { whole: 0, lacking: 0, waiting: 0, waitingFiles: 0 };
-  walk(live.inMailboxes(mailboxes), catalog.timeline.size - 1, (position) => {
-    const facts = bodies.indexedFactsAt(position);
-    counts[stateIn(facts) === WAITING ? "waiting" : stateIn(facts) === LACKING ? "lacking" : "whole"]++;
-    counts.waitingFiles += filesIn(facts, "waiting");
-    return true;
-  });
-  return counts;
 };
 
 /** The newest mail in these mailboxes whose text is not on this Mac. */

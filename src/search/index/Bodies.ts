@@ -146,7 +146,10 @@ export class Bodies {
 
   /** The lowest row that the indexer has to look at; undefined when none waits. */
   firstWaiting(view: StoreView): number | undefined {
-    return this.backlog(view).length === 0 ? undefined : this.timeline.numbers[this.facts.indexOf(WAITING)];
+    const waiting = this.backlog(view).length === 0 ? [] : [this.timeline.numbers[this.facts.indexOf(WAITING)] ?? 0];
+    // A body that came late is only in memory so far, and its attachments are not even that.
+    const first = [...this.own.keys(), ...waiting].reduce((lowest, number) => Math.min(lowest, number), Infinity);
+    return first === Infinity ? undefined : first;
   }
 
   /** Whether an attachment waits, or Mail has just downloaded one. */

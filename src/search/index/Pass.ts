@@ -19,7 +19,7 @@ export interface Job {
   /** Mail's version folder, and the index's folder. */
   readonly root: string;
   readonly folder: string;
-  /** The lowest row to look at. From 0, it also drops deleted mail and looks for bodies that have come since. */
+  /** The lowest row to look at. A pass from 0 is a sweep, which also tidies the index's folder. */
   readonly from: number;
   /** The inode of an index that is to be thrown away first. */
   readonly discard: number | undefined;
@@ -65,7 +65,7 @@ const compare = ({ store, writer, checkHalt }: Work, from: number) => {
       const held = indexed.get(number);
       indexed.delete(number);
       const isSame = held?.stamp.date === date && held.stamp.hash === hash;
-      if (isSame && (held.whole || from > 0)) return;
+      if (isSame && held.whole) return;
       wanted.push({ number, date, hash, known: isSame ? "lacking" : held ? "other" : "nothing" });
     });
     if (indexed.size > 0) writer.write([...indexed.keys()], []);
