@@ -112,7 +112,7 @@ export const makeViews = <E>(source: TriageSource<E>): Views<E> => {
   const threadView = (section: keyof typeof RULES): Views<E> =>
     Effect.fnUntraced(function* (request, directory) {
       const window = yield* windowOf(directory.mailboxes, request, directory);
-      const isCorrespondent = yield* correspondentTest(window, directory);
+      const isCorrespondent = section === "needs_reply" ? yield* correspondentTest(window, directory) : () => false;
       const { lists, coverage } = yield* judgeThreads([section], window, request, directory, isCorrespondent);
       return { ...pageOf(lists.flat(), request), coverage };
     });
