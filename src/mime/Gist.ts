@@ -24,7 +24,7 @@ const CLOSING = anyOf(
   String.raw`\b(?:thanks?|thx|cheers|appreciated?|grateful|perfect|great|wonderful|brilliant|excellent|awesome|lovely|fantastic|loves?|noted|received|understood|agreed|confirmed|done|paid|sorted|worked)\b`,
   String.raw`^(?:ok(?:ay)?|sure|cool|nice|good|fine|yes|yep|ta)\W*$|\b(?:got it|will do|all (?:good|set)|no (?:problem|worries)|(?:sounds|looks?|that's|is) (?:good|fine)|works for|that works|makes sense|you're welcome|you too)\b`,
   String.raw`\b(?:see you|(?:talk|speak) (?:soon|then)|have a (?:good|nice)|take care|looking forward)\b|^(?:i|we)(?:'ll| will) `,
-  "[谢謝]|辛苦|收到|收悉|明白|了解|知道了|[没沒][问問][题題]|好的|好嘞|^(?:好|行|可以|嗯+)\\P{L}*$|[满滿]意|不错|很棒|太好了|不客[气氣]|期待|祝|[见見]\\P{L}*$|^已[经經]?.{1,6}$",
+  "[谢謝]|辛苦|收到|收悉|明白|了解|知道了|[没沒][问問][题題]|好的|好嘞|^(?:好|行|可以|嗯+)[。！!~ ]*$|[满滿]意|不错|很棒|太好了|不客[气氣]|期待|祝|[见見][。！!~ ]*$|^已[经經]?.{1,6}$",
 );
 
 /** Anything that may turn thanks into a complaint or a task. */

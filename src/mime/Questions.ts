@@ -2,7 +2,8 @@
 import { ownSentences } from "./OwnSentences.ts";
 import { shortened } from "./Paging.ts";
 
-export const anyOf = (...patterns: ReadonlyArray<string>): RegExp => new RegExp(patterns.join("|"), "iu");
+/** Without the `u` flag, which makes a case-blind `\b` many times slower. */
+export const anyOf = (...patterns: ReadonlyArray<string>): RegExp => new RegExp(patterns.join("|"), "i");
 
 /** The start of a clause, where a verb is an order and an auxiliary opens a question. */
 const OPENING = String.raw`(?:^|[,;:] |\s[-–—] |@\w+ )(?:(?:and|also|so|then|just|but|now) )?`;

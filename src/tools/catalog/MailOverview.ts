@@ -3,54 +3,23 @@ import * as Clock from "effect/Clock";
 import * as Effect from "effect/Effect";
 import * as Schema from "effect/Schema";
 import { compileQuery } from "../../bridge/BridgeQuery.ts";
-import { MailBridge, type MailBridgeShape } from "../../bridge/MailBridge.ts";
-import { formatLocal } from "../../domain/Dates.ts";
+import { MailBridge } from "../../bridge/MailBridge.ts";
 import { InvalidInput } from "../../domain/Errors.ts";
 import { Limits } from "../../domain/Limits.ts";
-import { combineCoverage, COMPLETE, type Coverage } from "../../domain/Mail.ts";
+import { COMPLETE } from "../../domain/Mail.ts";
 import { resolveAccount } from "../../domain/Names.ts";
-import {
-  inOrder,
-  type Overview,
-  type OverviewRequest,
-  pageOf,
-  type Paging,
-  type PersonItem,
-  type SenderItem,
-  type View,
-  VIEWS,
-} from "../../domain/triage/Overview.ts";
-import { formatSince, parseSince, type SinceScope } from "../../domain/triage/SinceToken.ts";
-import { shortened } from "../../mime/Paging.ts";
+import { type OverviewRequest, type Paging, type View, VIEWS } from "../../domain/triage/Overview.ts";
+import { parseSince } from "../../domain/triage/SinceToken.ts";
 import { compileSearch } from "../../search/Query.ts";
 import { tokenize } from "../../search/Tokens.ts";
 import * as Arguments from "../support/Arguments.ts";
 import { awaitArrival, refreshed } from "../support/Arrivals.ts";
-import { cursorAt, positionOf } from "../support/Cursor.ts";
-import { CoverageResult, NullableString, summarize, Summary } from "../support/Summary.ts";
+import { positionOf } from "../support/Cursor.ts";
+import { listedView, OverviewResult, selectedView } from "../support/OverviewResult.ts";
 import { defineTool, shrinking } from "../support/Tool.ts";
 
 const MOST_ITEMS = 100;
 const LONGEST_WAIT_SECONDS = Limits.answerWithinMillis / 1000;
-
-const MailResult = Schema.Struct({
-  ...Summary.fields,
-  reason: Schema.String,
-  section: Schema.optionalKey(Schema.String),
-  has_draft: Schema.optionalKey(Schema.Boolean),
-});
-
-const counted = { address: Schema.String, name: Schema.String, count: Schema.Int };
-
-const SenderResult = Schema.Struct({
-  ...counted,
-  unread_share: Schema.Finite,
-  unsubscribe: NullableString,
-  query: NullableString,
-  query_all_dates: NullableString,
-});
-
-const PersonResult = Schema.Struct({ ...counted, last_written: NullableString });
 
 /** `senders` counts from midnight, since that is where the date in its queries starts. */
 const windowStart = (view: View, days: number, nowMillis: number) => {
@@ -66,115 +35,10 @@ const countedMail = (query: string | undefined, accountId: string | undefined) =
     .join(" ");
 };
 
-const describeSender = (
-  { address, name, count, unread, unsubscribe, terms }: SenderItem,
-  among: string,
-  from: number,
-) => ({
-  address,
-  name,
-  count,
-  unread_share: Math.round((100 * unread) / count) / 100,
-  unsubscribe: unsubscribe ?? null,
-  query: terms === undefined ? null : `${terms} ${among} after:${formatLocal(from).slice(0, 10)}`,
-  query_all_dates: terms === undefined ? null : `${terms} ${among}`,
-});
-
-const describePerson = ({ address, name, count, lastWrittenAt }: PersonItem) => ({
-  address,
-  name,
-  count,
-  last_written: lastWrittenAt === undefined ? null : formatLocal(lastWrittenAt),
-});
-
-/** The summary has to fit in 2,000 tokens whatever the mail holds. */
-const brief = ({ to, to_omitted = 0, ...summary }: typeof Summary.Type) => ({
-  ...summary,
-  subject: shortened(summary.subject, 60),
-  preview: shortened(summary.preview, 40),
-  to: to.slice(0, 2),
-  ...(to.length > 2 && { to_omitted: to_omitted + to.length - 2 }),
-});
-
-const nextCursor = (view: View, { items, hasMore }: Overview, nextSince: string | null) => {
-  const last = items.at(-1);
-  if (!hasMore || last === undefined) return null;
-  return view === "new" ? nextSince : cursorAt(last.position);
-};
-
-const listedView = Effect.fnUntraced(function* (
-  bridge: MailBridgeShape,
-  request: OverviewRequest,
-  { scope, among, waited }: { readonly scope: SinceScope; readonly among: string; readonly waited: Coverage },
-) {
-  const { view, narrowing, from } = request;
-  const overview = yield* bridge.overview(request);
-  const { items, total, counts, unread, coverage } = overview;
-  const nextSince = overview.nextSince === undefined ? null : formatSince(overview.nextSince, scope);
-  const previews = yield* bridge.previews(
-    items.flatMap((item) => (item._tag === "Mail" ? item.message : [])),
-    narrowing?.filter,
-  );
-  return {
-    view,
-    items: items.map((item, at) => {
-      if (item._tag === "Sender") return describeSender(item, among, from);
-      if (item._tag === "Person") return describePerson(item);
-      const { message, section, reason, hasDraft } = item;
-      const verdict = { reason, ...(hasDraft !== undefined && { has_draft: hasDraft }) };
-      const summary = summarize(message, previews[at]);
-      return view === "summary" ? { section, ...brief(summary), ...verdict } : { ...summary, ...verdict };
-    }),
-    count: items.length,
-    total,
-    next_cursor: nextCursor(view, overview, nextSince),
-    next_since: nextSince,
-    ...(counts && { counts }),
-    ...(unread && { unread: unread.map((one) => ({ account: one.account.name, unread: one.unread ?? null })) }),
-    coverage: combineCoverage(coverage, waited),
-  };
-});
-
 /** Only the listing is repeated for a page that is too large, never a fetch or a wait. */
 const fitting = <Request, Page extends { readonly items: ReadonlyArray<unknown> }, E>(
   list: (request: Request) => Effect.Effect<Page, E>,
 ) => shrinking(list, ({ items }) => items);
-
-const NOTHING_SELECTED = {
-  complete: true,
-  note: "No message is selected. Ask the user to click one in Mail, or search for it.",
-};
-
-const selectedView = Effect.fnUntraced(function* (
-  bridge: MailBridgeShape,
-  accountName: string | undefined,
-  paging: Paging,
-) {
-  if (bridge.selection === undefined) {
-    return yield* new InvalidInput({
-      message: "This host's bridge cannot tell what is selected in Mail. Find the message with mail_search_messages.",
-    });
-  }
-  const { messages, coverage } = yield* bridge.selection;
-  // Without the store, listing the accounts would launch Mail, so it waits for a selection.
-  const account =
-    accountName === undefined || messages.length === 0
-      ? undefined
-      : yield* resolveAccount((yield* bridge.directory).accounts, accountName);
-  const wanted = messages.filter(({ mailbox }) => account === undefined || mailbox.account.id === account.id);
-  const { items, total, hasMore } = pageOf(inOrder(wanted.map((message) => ({ message, position: message }))), paging);
-  const previews = yield* bridge.previews(items.map(({ message }) => message));
-  const last = items.at(-1);
-  return {
-    view: "selected",
-    items: items.map(({ message }, at) => ({ ...summarize(message, previews[at]), reason: "Selected in Mail." })),
-    count: items.length,
-    total,
-    next_cursor: hasMore && last !== undefined ? cursorAt(last.position) : null,
-    next_since: null,
-    coverage: combineCoverage(coverage, total === 0 && coverage.complete ? NOTHING_SELECTED : COMPLETE),
-  };
-});
 
 // Clients send an empty string for an argument that they mean to leave out.
 const given = (text: string | undefined) => text?.trim() || undefined;
@@ -240,19 +104,7 @@ export const mailOverview = defineTool({
     cursor: Arguments.cursor,
     limit: Arguments.limit(20),
   }),
-  output: Schema.Struct({
-    view: Schema.String,
-    items: Schema.Array(Schema.Union([MailResult, SenderResult, PersonResult])),
-    count: Schema.Int,
-    total: Schema.Int,
-    next_cursor: NullableString,
-    next_since: NullableString,
-    counts: Schema.optionalKey(Schema.Struct({ new: Schema.Int, needs_reply: Schema.Int, waiting_on: Schema.Int })),
-    unread: Schema.optionalKey(
-      Schema.Array(Schema.Struct({ account: Schema.String, unread: Schema.NullOr(Schema.Int) })),
-    ),
-    coverage: CoverageResult,
-  }),
+  output: OverviewResult,
   examples: [{}, { view: "needs_reply", days: 30 }, { view: "people", query: "王伟" }],
   run: Effect.fnUntraced(function* ({ view, days, refresh, wait_seconds: wait, ...args }) {
     const [query, accountName, cursor] = [given(args.query), given(args.account), given(args.cursor)];
