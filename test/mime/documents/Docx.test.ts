@@ -307,6 +307,12 @@ describe("what Word draws otherwise than it stores", () => {
     docx(p(run("10") + lifted("6")) + p(lifted("No") + lifted("12"))),
     "10^6\nNo12",
   );
+  reads(
+    "a ring around an answer",
+    docx(p(`${run("Yes No")}<w:r><w:pict><v:oval/></w:pict></w:r>`)),
+    "Yes No",
+    "drawings",
+  );
   reads("micrograms in capitals", docx(p(run("5 \xb5g", "<w:caps/>"))), "5 \xb5G");
   reads("Chinese in a symbol's run", docx(p(run("R“同意”", '<w:rFonts w:ascii="Wingdings 2"/>'))), "☑“同意”");
   const listed = (level: string) =>

@@ -99,3 +99,19 @@ describe("a pptx file", () => {
     '"novel"',
   );
 });
+
+reads(
+  "a slide marks highlights, and names a picture that is its background",
+  presentation(["a"], {
+    a: [
+      "slide",
+      tree(
+        shape(
+          '<a:p><a:r><a:rPr><a:highlight><a:srgbClr val="FFFF00"/></a:highlight></a:rPr><a:t>May</a:t></a:r></a:p>',
+        ),
+      ).replace("<p:spTree>", "<p:bg><p:bgPr><a:blipFill><a:blip/></a:blipFill></p:bgPr></p:bg>$&"),
+    ],
+  }),
+  `${HEAD}[highlighted: May]`,
+  "pictures",
+);

@@ -52,3 +52,11 @@ describe("RTF", () => {
   reads("a file that was cut", String.raw`{\rtf1 Total {\b 4`, "Total 4", "damaged");
   refuses("another kind of file", "\0\x01", "not a rtf");
 });
+
+reads("RTF marks a power that was lifted by hand", "{\\rtf1 10{\\up8 6}}", "10^6");
+
+reads(
+  "RTF marks a coloured background until the word that set it clears it",
+  String.raw`{\rtf1{\colortbl;\red255\green255\blue0;\red255\green255\blue255;}\highlight1\cb2 a\highlight0  b \cb1 c\cb0  d}`,
+  "[highlighted: a] b [highlighted: c] d",
+);

@@ -42,6 +42,7 @@ describe("an xls file", () => {
     "--- Sheet: S ---",
     "charts",
   );
+  reads("names a conditional format", xls([], record(0x1b1, "0105")), "--- Sheet: S ---", "depend on a cell");
   reads(
     "gives a tick box",
     xls(

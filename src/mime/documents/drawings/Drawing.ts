@@ -29,10 +29,13 @@ const OMITTED = new Map<string, Omission>([
   ["signatureline", "signatures and seals"],
   ["cxnSp", "drawings"],
   ["custGeom", "drawings"],
+  ["oval", "drawings"],
+  ["polyline", "drawings"],
+  ["curve", "drawings"],
 ]);
 /** Position, style and behaviour. */
 const IGNORED = names(`
-  extLst positionH positionV sizeRelH sizeRelV from to style shapetype hlinkClick hlinkHover custDataLst bg fill
+  extLst positionH positionV sizeRelH sizeRelV from to style shapetype hlinkClick hlinkHover custDataLst fill
 `);
 const PLAIN_SHAPES = /^(?:rect|roundRect|line)$/;
 

@@ -83,13 +83,8 @@ const readSheet = (table: Element, sheet: Sheet, reader: OdfText, { styles, warn
       if (isHidden(element)) sheet.hideColumns(first, columnStyles.length - 1);
     } else if (name === "shapes") sheet.floating.push(reader.text(children(element)));
     else if (name === "sparkline-groups") omit(warnings, "sparklines");
-    else if (name === "conditional-formats") {
-      const changesMeaning = ({ attributes: { "apply-style-name": style } }: Element) =>
-        styles.look({}, "table-cell", style).struck || styles.finder("table-cell", style)("data-style-name");
-      if (descendants(element, "icon-set").length > 0 || descendants(element, "condition").some(changesMeaning)) {
-        omit(warnings, "formats that depend on a cell's value");
-      }
-    } else if (!IGNORED.has(name)) omitUnknown(warnings, name);
+    else if (name === "conditional-formats") omit(warnings, "formats that depend on a cell's value");
+    else if (!IGNORED.has(name)) omitUnknown(warnings, name);
   }
 };
 

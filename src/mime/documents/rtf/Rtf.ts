@@ -29,6 +29,8 @@ export interface RtfContent {
 /** What holds from a `{` to its `}`. */
 interface Group {
   look: Look;
+  /** The control word that last set a coloured background. */
+  highlightedBy?: string;
   font: number | undefined;
   /** How many characters stand in for each `\u`. */
   standIns: number;
@@ -303,8 +305,9 @@ class RtfReader {
       case "highlight":
       case "chcbpat":
       case "cb":
-        // Writers clear one kind of background right after they set another.
-        if (value > 0 || word === "highlight") group.look = { ...group.look, highlighted: this.colours[value] };
+        // Clearing one kind of background leaves another.
+        if (this.colours[value]) group.highlightedBy = word;
+        if (group.highlightedBy === word) group.look = { ...group.look, highlighted: this.colours[value] };
         return;
       case "f":
         group.font = value;

@@ -40,6 +40,7 @@ const Type = {
   TxO: 0x1b6,
   Note: 0x1c,
   BkHim: 0xe9,
+  CF: 0x1b1,
   CF12: 0x87a,
 } as const;
 
@@ -256,6 +257,7 @@ const readSheet = (records: Iterable<XlsRecord>, globals: Globals, sheet: Sheet,
       case Type.BkHim:
         omit(warnings, "pictures");
         break;
+      case Type.CF:
       case Type.CF12:
         omit(warnings, "formats that depend on a cell's value");
     }

@@ -159,8 +159,8 @@ const colouredStyles = (styles: Element | undefined): Array<boolean> => {
   return children(child(styles, "cellXfs")).map(({ attributes }) => fills[integer(attributes["fillId"], 0)] === true);
 };
 
-/** Everything in a sheet but its rows. `telling` says which conditional formats change what a cell means. */
-const readRest = (element: Element, part: OfficePart, sheet: Sheet, telling: ReadonlyArray<boolean>): void => {
+/** Everything in a sheet but its rows. */
+const readRest = (element: Element, part: OfficePart, sheet: Sheet): void => {
   const { name } = element;
   const inner = children(element).map(({ attributes }) => attributes);
   if (name === "cols") {
@@ -175,10 +175,7 @@ const readRest = (element: Element, part: OfficePart, sheet: Sheet, telling: Rea
     if (drawing)
       sheet.floating.push(name === "drawing" ? drawingText(drawing.xml(), { part: drawing }) : controlsText(drawing));
   } else if (name === "conditionalFormatting" || name === "extLst") {
-    const changesMeaning = (rule: Element) =>
-      rule.attributes["type"] === "iconSet" || telling[integer(rule.attributes["dxfId"], -1)];
-    if (descendants(element, "cfRule").some(changesMeaning))
-      omit(part.warnings, "formats that depend on a cell's value");
+    if (descendants(element, "cfRule").length > 0) omit(part.warnings, "formats that depend on a cell's value");
     if (descendants(element, "sparkline").length > 0) omit(part.warnings, "sparklines");
   } else if (name === "oleObjects") omit(part.warnings, "embedded files and objects");
   else if (name === "picture" || name.endsWith("HF")) omit(part.warnings, "pictures");
@@ -189,9 +186,6 @@ export const xlsxText = (workbook: OfficePart): string => {
   const root = workbook.xml();
   const styles = workbook.xmlOf("styles");
   const cellText = cellReader(workbook, styles, isTrue(child(root, "workbookPr")?.attributes["date1904"]));
-  const telling = children(child(styles, "dxfs")).map(
-    (format) => child(format, "numFmt") !== undefined || isOn(child(format, "font", "strike")),
-  );
   const coloured = colouredStyles(styles);
   const people = byAttribute(children(workbook.xmlOf("person")), "id");
 
@@ -210,7 +204,7 @@ export const xlsxText = (workbook: OfficePart): string => {
       }
       return [];
     });
-    for (const element of children(rest)) readRest(element, part, sheet, telling);
+    for (const element of children(rest)) readRest(element, part, sheet);
     readComments(part, sheet, people);
   };
 
