@@ -8,7 +8,7 @@ import {
   SendStatusUnknown,
 } from "../domain/Errors.ts";
 import type { BridgeStatus } from "../domain/Status.ts";
-import { ACCESS_ERRORS, withConsequence } from "../domain/Consequence.ts";
+import { ACCESS_ERRORS, notSent } from "../domain/Consequence.ts";
 import type { MailBridgeShape } from "./MailBridge.ts";
 import { sharingConnections } from "./routes/RouteChoice.ts";
 import type { Filer, RouteName, Sender, Staged } from "./routes/Routes.ts";
@@ -21,7 +21,7 @@ const LOCK_SECONDS = 60;
 const SUBJECT = { mail: "Mail", server: "The mail server" } as const;
 const DRAFT_LEFT = "Nothing was sent, but a draft may be left.";
 
-const notSent = (error: AccessError) => Effect.fail(withConsequence(error, "Nothing was sent."));
+const failUnsent = (error: AccessError) => Effect.fail(notSent(error));
 
 const within = (seconds: number, route: RouteName, consequence = "", mayHaveChanged = false) =>
   Effect.timeoutOrElse({
@@ -122,6 +122,7 @@ export const boundedSender = (sender: Sender, timeoutSeconds: number): Sender =>
   const seconds = TIMEOUTS_IN_A_STEP * timeoutSeconds;
   const limited = within(seconds, route);
   const writing = within(seconds, route, DRAFT_LEFT);
+  const silence = `${SUBJECT[route]} did not answer within ${timeoutSeconds} seconds`;
   const unknown = (cause: string) =>
     Effect.fail(new SendStatusUnknown({ message: `${cause}, so the message may or may not have been sent.` }));
 
@@ -130,15 +131,18 @@ export const boundedSender = (sender: Sender, timeoutSeconds: number): Sender =>
     send: staged.send.pipe(
       Effect.timeoutOrElse({
         duration: timeoutSeconds * 1000,
-        orElse: () => unknown(`${SUBJECT[route]} did not answer within ${timeoutSeconds} seconds`),
+        orElse: (): Effect.Effect<never, AccessError | SendStatusUnknown> =>
+          staged.callOff()
+            ? failUnsent(new ScriptTimeout({ message: `${silence}.`, mayHaveChanged: false }))
+            : unknown(silence),
       }),
       Effect.catchDefect((defect) => unknown(`Sending broke off (${describeCause(defect)})`)),
     ),
-    keep: (options) => staged.keep(options).pipe(Effect.catchTag(ACCESS_ERRORS, notSent), writing),
+    keep: (options) => staged.keep(options).pipe(Effect.catchTag(ACCESS_ERRORS, failUnsent), writing),
     discard: limited(staged.discard),
   });
   const staging = (stage: ReturnType<Sender["stage"]>) =>
-    stage.pipe(Effect.catchTag(ACCESS_ERRORS, notSent), writing, Effect.map(boundedStaged));
+    stage.pipe(Effect.catchTag(ACCESS_ERRORS, failUnsent), writing, Effect.map(boundedStaged));
 
   return {
     route,

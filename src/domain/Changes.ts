@@ -1,5 +1,5 @@
 /** What can be asked of Mail, and what it is seen to have done. */
-import type { Address } from "./Address.ts";
+import { type Address, addressKey } from "./Address.ts";
 import type { ChangeNotConfirmed, InvalidInput, MessageNotFound, NativeError } from "./Errors.ts";
 import {
   type Account,
@@ -93,6 +93,13 @@ export interface Recipients {
 }
 
 export const everyone = ({ to, cc, bcc }: Recipients): ReadonlyArray<Address> => [...to, ...cc, ...bcc];
+
+/** Each person once, in the most open field that names them. */
+export const distinctRecipients = ({ to, cc, bcc }: Recipients): Recipients => {
+  const seen = new Set<string>();
+  const isNew = ({ address }: Address) => seen.size < seen.add(addressKey(address)).size;
+  return { to: to.filter(isNew), cc: cc.filter(isNew), bcc: bcc.filter(isNew) };
+};
 
 /** What to write. A reply's recipients come on top of those that it has anyway. */
 export type Composition =

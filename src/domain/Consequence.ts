@@ -20,4 +20,8 @@ export const withConsequence = (error: AccessError, words: string): AccessError 
   }
 };
 
+export const NOT_SENT = "Nothing was sent.";
+
+export const notSent = (error: AccessError): AccessError => withConsequence(error, NOT_SENT);
+
 export const ACCESS_ERRORS = ["PermissionDenied", "MailUnavailable", "ScriptTimeout", "NativeError"] as const;

@@ -17,6 +17,13 @@ export interface Account {
 /** Scripting has no account for local mailboxes, so both readers use this one. */
 export const ON_MY_MAC: Account = { id: "local", name: "On My Mac", addresses: [], fullName: "", usesLabels: false };
 
+/** The store and Mail spell one account's id in different cases. */
+export const sameAccount = (a: Pick<Account, "id">, b: Pick<Account, "id">): boolean =>
+  a.id.toLowerCase() === b.id.toLowerCase();
+
+export const accountWithId = (accounts: ReadonlyArray<Account>, id: string): Account | undefined =>
+  accounts.find((account) => sameAccount(account, { id }));
+
 export const ROLES = ["inbox", "sent", "drafts", "trash", "junk", "archive"] as const;
 export type Role = (typeof ROLES)[number];
 

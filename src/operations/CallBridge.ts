@@ -9,7 +9,10 @@ import { MailUnavailable } from "../domain/Errors.ts";
 import { DEFAULT_TIMEOUT_SECONDS, Settings } from "../domain/Settings.ts";
 import { isDraftId } from "../journal/DraftRecords.ts";
 import { Journal } from "../journal/Journal.ts";
-import { draftAsMessage } from "./drafts/DraftIds.ts";
+import { draftAsMessage, threadOfServerDraft } from "./drafts/DraftAsMessage.ts";
+
+/** For failures that a bridge's method does not declare. */
+const unavailable = (cause: { readonly message: string }) => new MailUnavailable({ message: cause.message, cause });
 
 /** A host may run a reading tool on a bridge alone, so the other services are optional here. */
 const forCalls = (inner: MailBridgeShape, context: Context.Context<never>): MailBridgeShape => {
@@ -17,14 +20,25 @@ const forCalls = (inner: MailBridgeShape, context: Context.Context<never>): Mail
   const journal = Option.getOrUndefined(Context.getOption(context, Journal));
   const bounded = boundedBridge(inner, settings?.scriptTimeoutSeconds ?? DEFAULT_TIMEOUT_SECONDS);
   if (settings === undefined || journal === undefined) return bounded;
-  const findDraft = (id: string) =>
-    draftAsMessage(id).pipe(
-      Effect.catchTag("JournalUnavailable", (cause) => new MailUnavailable({ message: cause.message, cause })),
-      Effect.provideService(MailBridge, bounded),
-      Effect.provideService(Settings, settings),
-      Effect.provideService(Journal, journal),
-    );
-  return sharingConnections({ ...bounded, find: (id) => (isDraftId(id) ? findDraft(id) : bounded.find(id)) }, bounded);
+  const services = Context.make(MailBridge, bounded).pipe(
+    Context.add(Settings, settings),
+    Context.add(Journal, journal),
+  );
+  const withDrafts: MailBridgeShape = {
+    ...bounded,
+    find: (id) =>
+      isDraftId(id)
+        ? draftAsMessage(id).pipe(Effect.catchTag("JournalUnavailable", unavailable), Effect.provideContext(services))
+        : bounded.find(id),
+    thread: (anchor, options) =>
+      anchor.lastingId === undefined
+        ? bounded.thread(anchor, options)
+        : threadOfServerDraft(anchor.lastingId, anchor, options).pipe(
+            Effect.catchTag(["JournalUnavailable", "InvalidInput", "InvalidMessageId", "MessageNotFound"], unavailable),
+            Effect.provideContext(services),
+          ),
+  };
+  return sharingConnections(withDrafts, bounded);
 };
 
 export const withCallBridge = <A, E, R>(call: Effect.Effect<A, E, R>): Effect.Effect<A, E, R> =>

@@ -3,23 +3,20 @@ import * as Effect from "effect/Effect";
 import { readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import type { SelectedSignature, Signature } from "../domain/Content.ts";
-import type { Account } from "../domain/Mail.ts";
+import { type Account, sameAccount } from "../domain/Mail.ts";
 import { cleanHtml } from "../mime/compose/CleanHtml.ts";
 import { textToHtml } from "../mime/compose/TextHtml.ts";
 import { readMessage, readPart } from "../mime/Message.ts";
 import { fromBytes } from "../mime/MessageSource.ts";
 import type { MailStoreShape } from "./MailStore.ts";
-import { entriesOf, parsePropertyList } from "./PropertyList.ts";
-import { faultOf, unlessAbsent } from "./StoreFault.ts";
-
-const PREFERENCES = "Containers/com.apple.mail/Data/Library/Preferences/com.apple.mail.plist";
+import { readPreferences } from "./Preferences.ts";
+import { entriesOf } from "./PropertyList.ts";
+import { faultOf } from "./StoreFault.ts";
 
 const selectedId = async (library: string, account: Account): Promise<string | undefined> => {
-  const bytes = unlessAbsent(() => readFileSync(join(library, PREFERENCES)));
-  const preferences = entriesOf(bytes && (await parsePropertyList(bytes)));
+  const preferences = await readPreferences(library);
   const setting = (name: string): string => {
-    const [, value] =
-      Object.entries(entriesOf(preferences[name])).find(([id]) => id.toLowerCase() === account.id.toLowerCase()) ?? [];
+    const [, value] = Object.entries(entriesOf(preferences[name])).find(([id]) => sameAccount(account, { id })) ?? [];
     return typeof value === "string" ? value : "";
   };
   return /^no/i.test(setting("SignatureSelectionMethods")) ? undefined : setting("SignaturesSelected") || undefined;

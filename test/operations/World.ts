@@ -9,6 +9,7 @@ import * as TestClock from "effect/testing/TestClock";
 import { basename, join } from "node:path";
 import { Osascript } from "../../src/automation/Osascript.ts";
 import { MailBridge, type MailBridgeShape } from "../../src/bridge/MailBridge.ts";
+import { Confirmation, NOBODY_TO_ASK, type Consent, type SendToConfirm } from "../../src/domain/Confirmation.ts";
 import { JournalUnavailable, MailUnavailable } from "../../src/domain/Errors.ts";
 import { Progress } from "../../src/domain/Progress.ts";
 import { Settings, type SettingsValues, withDefaults } from "../../src/domain/Settings.ts";
@@ -40,6 +41,8 @@ export interface CallOptions {
   /** Cancels the call. */
   readonly signal?: AbortSignal;
   readonly onProgress?: (done: number, total: number) => void;
+  /** The user, when `confirmSends` is on. */
+  readonly ask?: (send: SendToConfirm) => Promise<Consent>;
 }
 
 /** What the caller learned: a result, a tagged error, or nothing at all. */
@@ -124,6 +127,9 @@ export const startServer = (library: string, time: { now: number }, options: Ser
     callOptions.signal?.addEventListener("abort", () => abort.abort());
     const call = Effect.andThen(Effect.yieldNow, callTool(tool, args)).pipe(
       Effect.provideService(Progress, (done, total) => Effect.sync(() => callOptions.onProgress?.(done, total))),
+      Effect.provideService(Confirmation, (send) =>
+        Effect.promise(async () => callOptions.ask?.(send) ?? NOBODY_TO_ASK),
+      ),
     );
     const exit = await runtime.runPromiseExit(call as Effect.Effect<object, unknown>, { signal: abort.signal });
     current = {};

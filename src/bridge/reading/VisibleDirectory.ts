@@ -1,8 +1,6 @@
 /** The directory that callers see: the store's, corrected by what Mail has said, without the hidden accounts. */
-import type { Account, Directory } from "../../domain/Mail.ts";
+import { type Account, type Directory, sameAccount } from "../../domain/Mail.ts";
 import { answersTo } from "../../domain/Names.ts";
-
-const sameAccount = (a: Account, b: Account) => a.id.toLowerCase() === b.id.toLowerCase();
 
 /** `fromMail` is the authority on names and aliases. An account is visible under either reader's names for it. */
 export const visibleDirectory = (

@@ -2,7 +2,7 @@
 import * as Effect from "effect/Effect";
 import { MailUnavailable } from "../../domain/Errors.ts";
 import { Limits } from "../../domain/Limits.ts";
-import type { Account } from "../../domain/Mail.ts";
+import { type Account, sameAccount } from "../../domain/Mail.ts";
 import type { MailBridgeShape } from "../MailBridge.ts";
 import type { Permit } from "../Permit.ts";
 import { recallThrough } from "./mail/filing/RecallMoves.ts";
@@ -28,14 +28,12 @@ const evidenceIn = (bridge: MailBridgeShape): Evidence => ({
   waiting: bridge.outbox,
 });
 
-const draftsIn = Effect.fnUntraced(function* (bridge: MailBridgeShape, { id }: Account) {
+const draftsIn = Effect.fnUntraced(function* (bridge: MailBridgeShape, owner: Account) {
   const { mailboxes } = yield* bridge.directory;
   const { messages, coverage } = yield* bridge
     .search({
       filter: { _tag: "And", filters: [] },
-      scope: mailboxes.filter(
-        ({ role, account }) => role === "drafts" && account.id.toLowerCase() === id.toLowerCase(),
-      ),
+      scope: mailboxes.filter(({ role, account }) => role === "drafts" && sameAccount(account, owner)),
       limit: Limits.selection,
       selecting: true,
     })
@@ -47,21 +45,18 @@ const draftsIn = Effect.fnUntraced(function* (bridge: MailBridgeShape, { id }: A
   return messages.map((message, index) => ({ message, headers: headers[index] }));
 });
 
-export const fromBridge = (bridge: MailBridgeShape, permit: Permit): Route => {
-  return {
-    filer: {
-      change: (change, messages, budgetMillis) => bridge.change(permit, change, messages, budgetMillis),
-      recall: recallThrough(bridge),
-      createMailbox: (account, path) => bridge.createMailbox(permit, account, path),
-    },
-    sender: {
-      route: "mail",
-      identities: bridge.directoryFromMail,
-      stage: (composition) => Effect.flatMap(staging, ({ stage }) => stage(bridge, permit, composition)),
-      drafts: (account) => draftsIn(bridge, account),
-      openDraft: (draft, origin) =>
-        Effect.flatMap(drafting, ({ openDraft }) => openDraft(bridge, permit, draft, origin)),
-      evidence: evidenceIn(bridge),
-    },
-  };
-};
+export const fromBridge = (bridge: MailBridgeShape, permit: Permit): Route => ({
+  filer: {
+    change: (change, messages, budgetMillis) => bridge.change(permit, change, messages, budgetMillis),
+    recall: recallThrough(bridge),
+    createMailbox: (account, path) => bridge.createMailbox(permit, account, path),
+  },
+  sender: {
+    route: "mail",
+    identities: bridge.directoryFromMail,
+    stage: (composition) => Effect.flatMap(staging, ({ stage }) => stage(bridge, permit, composition)),
+    drafts: (account) => draftsIn(bridge, account),
+    openDraft: (draft, origin) => Effect.flatMap(drafting, ({ openDraft }) => openDraft(bridge, permit, draft, origin)),
+    evidence: evidenceIn(bridge),
+  },
+});

@@ -72,6 +72,8 @@ export interface Staged {
   readonly notes: ReadonlyArray<string>;
   /** One attempt. After any error but SendStatusUnknown, nothing was sent. */
   readonly send: Effect.Effect<Sent, SendStatusUnknown | ComposeMismatch | InvalidInput | AccessError>;
+  /** Stops a send that has begun, if that is still possible. True means that nothing has left or will. */
+  readonly callOff: () => boolean;
   /** Succeeds once Drafts is seen to hold it. */
   readonly keep: (options: { readonly visible: boolean }) => Effect.Effect<KeptDraft, AccessError | ComposeMismatch>;
   readonly discard: Effect.Effect<void, AccessError>;
@@ -143,7 +145,7 @@ export interface Route {
 
 /** The accounts that write through their own servers. */
 export interface ConnectedAccounts {
-  /** The directory with their names and aliases, without asking Mail. Undefined when no account is connected. */
+  /** The directory with their names and aliases, the default account first. Undefined when none is connected. */
   readonly identities: Effect.Effect<Directory | undefined, AccessError>;
   /** Undefined unless the account is connected; it connects to nothing yet. `mail` serves what the servers need not. */
   readonly routeFor: (account: Account, mail: Route) => Effect.Effect<Route | undefined, AccessError>;

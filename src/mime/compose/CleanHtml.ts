@@ -134,7 +134,8 @@ export const cleanHtml = (
     const tag = tagFor(name, place, looks["style"] !== "");
     if (tag === undefined) return unwritten;
     const href = tag === "a" ? linkTarget(attributes["href"] ?? "", base) : undefined;
-    write(openingTag(tag, { ...looks, href }));
+    const opening = openingTag(tag, { ...looks, href });
+    write(opening, tag === "hr" ? "<p>---</p>" : opening);
     const closeLink = href === undefined ? undefined : openLink(href);
     const close = () => {
       if (!VOID.test(tag)) write(`</${tag}>`);

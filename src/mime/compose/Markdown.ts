@@ -35,7 +35,6 @@ export const markdownToHtml = (source: string): string =>
 export const markdownToText = (source: string): string => {
   const html = markdown
     .render(source)
-    .replaceAll("<hr>", "<p>---</p>")
     // Plain text has only a blank line to set one list or table apart from the next.
     .replace(/<\/(?:[ou]l|table|blockquote)>\n(?=<(?:[ou]l|table|blockquote))/g, "$&<p></p>");
   return cleanHtml(html).text;

@@ -21,7 +21,10 @@ export interface Part {
 export interface PlainDraft {
   readonly words: Part;
   readonly quotation: Part;
-  /** What the writer has put between or below the quoted lines. It stays in `quotation`. */
+  /**
+   * The quotation up to the last line that the writer has put between or below its lines, or empty. The quoted lines
+   * are included, since a writer's own words can look like them.
+   */
   readonly answers: string;
   /** Why it was not read whole. */
   readonly damage: string | undefined;
@@ -72,11 +75,12 @@ export const plainDraftOf = ({ content, introduction }: PlainDraftInput, budget:
   // Somebody else's HTML needs the reader that keeps link targets and leaves out hidden text.
   const readable = quotation.hasFormatting ? quotableOf(content, budget).text.split("\n") : undefined;
   const text = readable ? joined(readable.slice(quotationStart(readable, introduction ?? ""))) : quotation.text;
+  const lastAnswer = texts.findLastIndex((line) => isFilled(line) && !isQuoted(line));
   const isCut = budget.isSpent || (text === "" && quotation.text !== "");
   return {
     words: part(0, start),
     quotation: { ...quotation, text },
-    answers: joined(texts.slice(start + 1).filter((line) => !isQuoted(line))),
+    answers: lastAnswer > start ? joined(texts.slice(start, lastAnswer + 1)) : "",
     damage: isCut ? "its HTML is too complex" : damageIn(content),
   };
 };

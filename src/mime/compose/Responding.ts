@@ -1,15 +1,8 @@
 /** What a reply or forward takes from its original, as a mail client chooses it: recipients, subject and thread. */
 import { type Address, addressKey } from "../../domain/Address.ts";
-import type { Recipients } from "../../domain/Changes.ts";
+import { distinctRecipients, type Recipients } from "../../domain/Changes.ts";
 import type { MessageHeaders } from "../../domain/Content.ts";
 import type { Threading } from "./Letter.ts";
-
-/** Each person once, in the most open field that names them. */
-export const distinctRecipients = ({ to, cc, bcc }: Recipients): Recipients => {
-  const seen = new Set<string>();
-  const isNew = ({ address }: Address) => seen.size < seen.add(addressKey(address)).size;
-  return { to: to.filter(isNew), cc: cc.filter(isNew), bcc: bcc.filter(isNew) };
-};
 
 /** `own` holds the keys of the user's addresses. `added` comes on top. */
 export const replyRecipients = (

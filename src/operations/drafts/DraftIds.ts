@@ -5,7 +5,7 @@ import { MailBridge } from "../../bridge/MailBridge.ts";
 import type { ListedDraft } from "../../bridge/routes/Routes.ts";
 import type { Composition, Envelope } from "../../domain/Changes.ts";
 import { InvalidInput, MessageNotFound } from "../../domain/Errors.ts";
-import type { Account, Message, MessageRef } from "../../domain/Mail.ts";
+import { type Account, accountWithId, type MessageRef } from "../../domain/Mail.ts";
 import { messageIdOf } from "../../domain/MessageId.ts";
 import { subjectKey } from "../../domain/Subject.ts";
 import {
@@ -121,10 +121,10 @@ export const rememberDraft = Effect.fnUntraced(function* (outgoing: Outgoing, en
 
 const known = ({ id, marks }: DraftRecord, draft: ListedDraft): KnownDraft => ({ ...draft, id, origin: marks.origin });
 
-const byLastingId = Effect.fnUntraced(function* (id: string) {
-  const found = yield* transact((database) => findDraftRecord(database, id));
+export const findByLastingId = Effect.fnUntraced(function* (id: string) {
+  const found = yield* transact((database) => findDraftRecord(database, id.trim()));
   const { accounts } = yield* MailBridge.use((bridge) => bridge.directory);
-  const account = accounts.find((one) => one.id.toLowerCase() === found?.account);
+  const account = found && accountWithId(accounts, found.account);
   if (found === undefined || account === undefined) return yield* notFound;
   const records = yield* transact((database) => draftRecordsOf(database, account.id));
   const draft = yield* recognise(found, records, yield* draftsOf(account));
@@ -132,7 +132,7 @@ const byLastingId = Effect.fnUntraced(function* (id: string) {
 });
 
 /** Anything in Drafts gets a lasting id when it is first named, unless it has one. */
-const byMessageId = Effect.fnUntraced(function* (id: string) {
+const findByMessageId = Effect.fnUntraced(function* (id: string) {
   const message = yield* MailBridge.use((bridge) => bridge.find(id));
   const { account } = message.mailbox;
   const listed = yield* draftsOf(account);
@@ -154,11 +154,5 @@ const byMessageId = Effect.fnUntraced(function* (id: string) {
 
 /** Takes a lasting id, or the message id of anything in Drafts. */
 export const findDraft = Effect.fn("DraftIds.findDraft")(function* (id: string) {
-  return isDraftId(id) ? yield* byLastingId(id.trim()) : yield* byMessageId(id);
+  return isDraftId(id) ? yield* findByLastingId(id) : yield* findByMessageId(id);
 });
-
-/** A draft that only a server has is known by no other id. */
-export const draftAsMessage = (id: string) =>
-  Effect.map(byLastingId(id.trim()), (draft): Message =>
-    draft.message.number === 0 ? { ...draft.message, lastingId: draft.id } : draft.message,
-  );

@@ -2,7 +2,9 @@
 import * as Effect from "effect/Effect";
 import { createHash } from "node:crypto";
 import { readFile } from "node:fs/promises";
+import { isDeepStrictEqual } from "node:util";
 import { MailBridge } from "../../bridge/MailBridge.ts";
+import { filesFrom } from "../../bridge/routes/Revising.ts";
 import { type Composition, type Envelope, recipientsOf } from "../../domain/Changes.ts";
 import { ownFiles } from "../../domain/Content.ts";
 import { describeCause, MailUnavailable } from "../../domain/Errors.ts";
@@ -26,13 +28,8 @@ export const openSaved = Effect.fnUntraced(function* (gate: Gate, id: string) {
 
 export type Opened = Effect.Success<ReturnType<typeof openSaved>>;
 
-const wording = ({ open, envelope }: Opened) =>
-  JSON.stringify([envelope, open.text, open.files.map(({ name }) => name), contentDigest(open.content)]);
-
-export const isSameDraft = (a: Opened, b: Opened): boolean => wording(a) === wording(b);
-
 /** A reply or forward whose original is gone counts as new mail, which no policy treats more leniently. */
-export const asOutgoing = (opened: Opened, envelope: Envelope, tool: string): Outgoing => {
+export const asOutgoing = (opened: Opened, envelope: Envelope, tool: string) => {
   const { draft, origin, open, departure } = opened;
   const written = { ...recipientsOf(envelope), sender: departure.identity, body: open.text, files: [] };
   const original = origin?.original;
@@ -54,8 +51,9 @@ export const asOutgoing = (opened: Opened, envelope: Envelope, tool: string): Ou
       subject: envelope.subject,
       origin: recordedOrigin(draft),
       saved: { copy: open.content.headers.messageId ?? copyOf(draft), digest: contentDigest(open.content) },
+      files: open.files,
     },
-  };
+  } satisfies Outgoing;
 };
 
 const hashOf = (path: string) =>
@@ -68,13 +66,13 @@ const hashOf = (path: string) =>
       new MailUnavailable({ message: `A file of the draft could not be read: ${describeCause(cause)}`, cause }),
   });
 
-/** Adds what only a send needs: the files that the writer attached, and who is in a reply's thread. */
-export const withFilesAndThread = Effect.fnUntraced(function* ({ draft, open }: Opened, outgoing: Outgoing) {
+/** The files that the writer attached, as against those of a forwarded message. */
+const attachedFiles = Effect.fnUntraced(function* ({ draft, origin, open }: Opened) {
   const bridge = yield* MailBridge;
-  const { composition, own } = outgoing;
-  const forwarded = composition._tag === "Forward" ? ownFiles(yield* bridge.read(composition.original)) : [];
-  const files = yield* Effect.forEach(
-    open.files.filter(({ name }) => !forwarded.some((file) => file.name === name)),
+  const original = origin?._tag === "Forward" ? origin.original : undefined;
+  const forwarded = original ? filesFrom(ownFiles(yield* bridge.read(original)), open.files) : [];
+  return yield* Effect.forEach(
+    open.files.filter((file) => !forwarded.includes(file)),
     (file) =>
       (open.stageFile?.(file) ?? bridge.stageAttachment(draft.message, file)).pipe(
         Effect.flatMap(hashOf),
@@ -82,11 +80,27 @@ export const withFilesAndThread = Effect.fnUntraced(function* ({ draft, open }: 
         Effect.scoped,
       ),
   );
+});
+
+/** Adds what the policy and the duplicate guard need, and an update does not. */
+export const readyToJudge = Effect.fnUntraced(function* (opened: Opened, outgoing: ReturnType<typeof asOutgoing>) {
+  const bridge = yield* MailBridge;
+  const { composition, draft, own } = outgoing;
+  const selected = bridge.signature && (yield* bridge.signature(opened.draft.message.mailbox.account));
   const thread =
     composition._tag === "Reply" ? yield* bridge.thread(composition.original, { forActing: true }) : undefined;
   return {
     ...outgoing,
-    files,
+    draft: { ...draft, signature: selected?.signature?.text },
+    files: yield* attachedFiles(opened),
     thread: thread && { named: undefined, members: membersOf(thread, own) },
   } satisfies Outgoing;
+});
+
+const wording = ({ open, envelope }: Opened) => [envelope, open.text, contentDigest(open.content)];
+
+/** Whether a draft, opened again, is still the one that was judged. A file can change and keep its name. */
+export const isStillAsJudged = Effect.fnUntraced(function* (now: Opened, before: Opened, { files }: Outgoing) {
+  const hashes = (list: Outgoing["files"]) => list.map(({ sha256 }) => sha256);
+  return isDeepStrictEqual([wording(now), hashes(yield* attachedFiles(now))], [wording(before), hashes(files)]);
 });

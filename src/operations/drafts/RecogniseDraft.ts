@@ -3,6 +3,7 @@ import * as Effect from "effect/Effect";
 import { MailBridge } from "../../bridge/MailBridge.ts";
 import type { ListedDraft } from "../../bridge/routes/Routes.ts";
 import { Limits } from "../../domain/Limits.ts";
+import { sameAccount } from "../../domain/Mail.ts";
 import { subjectKey } from "../../domain/Subject.ts";
 import type { DraftRecord } from "../../journal/DraftRecords.ts";
 import { contentDigest, couldBecome, isCertainly, isCopy, isUnedited, looksLike } from "./DraftMarks.ts";
@@ -23,7 +24,7 @@ const mayHaveEnded = Effect.fnUntraced(function* (record: DraftRecord) {
     .search({
       filter: { _tag: "After", seconds: savedSince(record) },
       scope: mailboxes.filter(
-        ({ role, account }) => (role === "sent" || role === "trash") && account.id.toLowerCase() === record.account,
+        ({ role, account }) => (role === "sent" || role === "trash") && sameAccount(account, { id: record.account }),
       ),
       limit: Limits.selection,
     })

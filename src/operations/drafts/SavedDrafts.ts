@@ -4,7 +4,7 @@ import * as Effect from "effect/Effect";
 import { MailBridge } from "../../bridge/MailBridge.ts";
 import { addressKey } from "../../domain/Address.ts";
 import { everyone, RECIPIENT_FIELDS, type Recipients, type Revision } from "../../domain/Changes.ts";
-import { ComposeMismatch } from "../../domain/Errors.ts";
+import { ComposeMismatch, describeCause } from "../../domain/Errors.ts";
 import { dropDraftRecord, isDraftId } from "../../journal/DraftRecords.ts";
 import { recordAfterwards } from "../../journal/Journal.ts";
 import { checkFiles } from "../../safety/CheckFiles.ts";
@@ -17,19 +17,19 @@ import { reasonToKeep } from "../sending/Review.ts";
 import { keysOfDraft } from "../sending/SendKeys.ts";
 import {
   checkBody,
+  checkRecipients,
   checkSubject,
   invalid,
   parseRecipients,
   type RecipientLists,
-  withoutRepeats,
 } from "../sending/WritingChecks.ts";
-import { asOutgoing, isSameDraft, type Opened, openSaved, withFilesAndThread } from "./OpenedDraft.ts";
+import { asOutgoing, isStillAsJudged, openSaved, readyToJudge } from "./OpenedDraft.ts";
 
 /** The new message stands by now, so a copy that stays is a note and not a failure. */
-const removeOld = ({ open }: Opened, dispatched: Dispatched, ifLeft: string) =>
-  Effect.match(open.remove, {
+const afterRemoving = <E, R>(remove: Effect.Effect<unknown, E, R>, dispatched: Dispatched, ifLeft: string) =>
+  Effect.match(Effect.catchDefect(remove, Effect.fail), {
     onSuccess: () => dispatched,
-    onFailure: ({ message }) => ({ ...dispatched, notes: [...dispatched.notes, `${ifLeft} ${message}`] }),
+    onFailure: (cause) => ({ ...dispatched, notes: [...dispatched.notes, `${ifLeft} ${describeCause(cause)}`] }),
   });
 
 export interface DraftUpdate extends RecipientLists, Pick<Revision, "subject" | "body" | "format" | "signature"> {
@@ -43,7 +43,7 @@ const replacing = (held: Recipients, given: Recipients, lists: RecipientLists) =
   const moved = new Set(everyone(given).map(({ address }) => addressKey(address)));
   const field = (name: keyof Recipients) =>
     lists[name] === undefined ? held[name].filter(({ address }) => !moved.has(addressKey(address))) : given[name];
-  return withoutRepeats({ to: field("to"), cc: field("cc"), bcc: field("bcc") });
+  return checkRecipients({ to: field("to"), cc: field("cc"), bcc: field("bcc") });
 };
 
 export const updateDraft = Effect.fn("SavedDrafts.updateDraft")(function* (request: DraftUpdate) {
@@ -81,7 +81,11 @@ export const updateDraft = Effect.fn("SavedDrafts.updateDraft")(function* (reque
       { ...asOutgoing(opened, envelope, tool), text },
       opened.open.stage(revision),
     );
-    return yield* removeOld(opened, yield* attempt.keep([]), "The earlier version may still be in Drafts.");
+    return yield* afterRemoving(
+      opened.open.remove,
+      yield* attempt.keep([]),
+      "The earlier version may still be in Drafts.",
+    );
   });
   return yield* MailBridge.use((bridge) => bridge.exclusively(update));
 }, Effect.scoped);
@@ -102,11 +106,11 @@ export const sendDraft = Effect.fn("SavedDrafts.sendDraft")(function* (request: 
     ),
   );
   const { envelope } = opened;
-  const plain = { ...asOutgoing(opened, envelope, tool), allowDuplicate };
+  const plain = asOutgoing(opened, envelope, tool);
   const gate = yield* openGate(opened.origin?._tag === "Forward" ? "forward" : ACTION_OF[plain.composition._tag]);
   if (everyone(envelope).length === 0) return yield* invalid("The draft has no recipient. mail_update_draft adds one.");
   if (envelope.subject.trim() === "") return yield* invalid("The draft has no subject. mail_update_draft adds one.");
-  const outgoing = yield* withFilesAndThread(opened, plain);
+  const outgoing = { ...(yield* readyToJudge(opened, plain)), allowDuplicate };
   yield* bridge.exclusively(refuseRepeat(outgoing));
 
   // Judged before anything is staged, so that a draft which may not leave is not touched at all.
@@ -128,13 +132,18 @@ export const sendDraft = Effect.fn("SavedDrafts.sendDraft")(function* (request: 
   const send = Effect.gen(function* () {
     yield* refuseRepeat(outgoing);
     const now = yield* openSaved(gate, opened.draft.id);
-    if (!isSameDraft(now, opened)) {
+    if (!(yield* isStillAsJudged(now, opened, outgoing))) {
       const message = "The draft was edited while this send was being decided. Nothing was sent.";
       return yield* new ComposeMismatch({ field: "body", message });
     }
     const sent = yield* Effect.flatMap(beginAttempt(gate, outgoing, now.open.stage({})), (attempt) => attempt.send);
-    yield* recordAfterwards((database) => dropDraftRecord(database, now.draft.id));
-    return yield* removeOld(now, sent, "Its copy may still be in Drafts: do not send it again.");
+    // A copy that stays keeps its id, by which the duplicate guard knows it.
+    const forget = recordAfterwards((database) => dropDraftRecord(database, now.draft.id));
+    return yield* afterRemoving(
+      Effect.andThen(now.open.remove, forget),
+      sent,
+      "Its copy may still be in Drafts: do not send it again.",
+    );
   });
   return yield* exclusivelyAnswering(send, reviewMillis);
 }, untilAnswered);

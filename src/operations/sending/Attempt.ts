@@ -58,7 +58,11 @@ export const recordOutcome = Effect.fnUntraced(function* (
 });
 
 /** Gives the operation's id. If the scope ends before another outcome is recorded, the message counts as not sent. */
-export const recordIntent = Effect.fnUntraced(function* (gate: Gate, outgoing: Outgoing, wasClaimed = () => false) {
+export const recordIntent = Effect.fnUntraced(function* (
+  gate: Gate,
+  outgoing: Outgoing,
+  wasClaimed: () => boolean = () => false,
+) {
   const { tool, composition, identity } = outgoing;
   const action = gate.action === "draft" ? "draft" : ACTION_OF[composition._tag];
   const now = yield* Clock.currentTimeMillis;
@@ -75,9 +79,11 @@ export const recordIntent = Effect.fnUntraced(function* (gate: Gate, outgoing: O
 });
 
 /** The one attempt. The journal already says `unknown`, which stands unless the route's answer says otherwise. */
-const sendOnce = (operationId: string, staged: Staged) =>
-  Effect.uninterruptibleMask((restore) =>
-    Effect.matchEffect(restore(staged.send), {
+const sendOnce = (operationId: string, staged: Staged) => {
+  const recordUnsent = recordOutcome(operationId, ["unknown"], "not_sent");
+  const send = Effect.onInterrupt(staged.send, () => (staged.callOff() ? Effect.asVoid(recordUnsent) : Effect.void));
+  return Effect.uninterruptibleMask((restore) =>
+    Effect.matchEffect(restore(send), {
       onSuccess: ({ status, notes }) =>
         Effect.map(recordOutcome(operationId, ["unknown", "queued"], status), (more) => ({
           status,
@@ -87,11 +93,12 @@ const sendOnce = (operationId: string, staged: Staged) =>
         if (error._tag === "SendStatusUnknown") {
           return yield* new SendStatusUnknown({ message: error.message, operationId });
         }
-        yield* recordOutcome(operationId, ["unknown"], "not_sent");
+        yield* recordUnsent;
         return yield* error;
       }),
     }),
   );
+};
 
 /** Records the intent, stages the message, and checks that it is the one asked for. Call it under the lock. */
 export const beginAttempt = Effect.fnUntraced(function* (

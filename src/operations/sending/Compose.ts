@@ -41,6 +41,9 @@ export const forwardMessage = Effect.fn("Compose.forwardMessage")(function* (
   const { written, facts } = yield* checkWriting(request, { needsTo: true });
   const original = yield* MailBridge.use((bridge) => bridge.find(request.messageId));
   const departure = yield* chooseDeparture(gate, request.fromAccount, { message: original, headers: undefined });
+  if (original.number === 0 && departure.sender.route === "mail") {
+    return yield* invalid("Only the server has this draft so far. Another account can forward it once Mail has it.");
+  }
   const composition = { ...written, _tag: "Forward", sender: departure.identity, original } as const;
   return yield* dispatch(gate, { ...facts, ...departure, composition });
 }, untilAnswered);

@@ -6,7 +6,7 @@ import { type Address, addressKey, parseAddressList } from "../../domain/Address
 import type { Identity } from "../../domain/Changes.ts";
 import type { MessageHeaders } from "../../domain/Content.ts";
 import { AccountNotFound } from "../../domain/Errors.ts";
-import type { Account, Directory, Message } from "../../domain/Mail.ts";
+import { type Account, type Directory, type Message, sameAccount } from "../../domain/Mail.ts";
 import { nameKey, ownAddresses, resolveAccount } from "../../domain/Names.ts";
 import { Settings } from "../../domain/Settings.ts";
 import type { Gate } from "../Gate.ts";
@@ -56,7 +56,7 @@ const chooseIdentity = Effect.fnUntraced(function* (
     return identity ?? (yield* cannotSend(`The account "${account.name}" has no address to send from.`, directory));
   }
   const home = directory.accounts.filter(
-    ({ id }) => id.toLowerCase() === original?.message.mailbox.account.id.toLowerCase(),
+    (account) => original && sameAccount(account, original.message.mailbox.account),
   );
   const natural =
     identityAmong(home, addressed) ?? identityAmong(directory.accounts, addressed) ?? identitiesOf(home)[0];
@@ -72,7 +72,7 @@ export const identitiesFor = Effect.fnUntraced(function* (gate: Gate, fromAccoun
   if (connected !== undefined) {
     // A name that the store does not know may still be one that Mail knows.
     const chosen = Option.getOrNull(yield* Effect.option(chooseIdentity(connected, fromAccount, original)));
-    // Mail's own choice for new mail is its first account.
+    // The first account is the one that Mail would choose.
     const identity = chosen === null ? undefined : (chosen ?? identitiesOf(connected.accounts)[0]);
     const sender = yield* gate.senderFor(identity?.account);
     if (sender.route === "server") return { directory: connected, fallback: identity };
@@ -97,9 +97,9 @@ export const chooseDeparture = (gate: Gate, fromAccount: string | undefined, ori
   );
 
 /** A draft leaves from the address that it holds, which must be one of its account's. */
-export const departureOfDraft = Effect.fnUntraced(function* (sender: Sender, { id }: Account, from: Address) {
+export const departureOfDraft = Effect.fnUntraced(function* (sender: Sender, owner: Account, from: Address) {
   const directory = yield* sender.identities;
-  const home = directory.accounts.filter((account) => account.id.toLowerCase() === id.toLowerCase());
+  const home = directory.accounts.filter((account) => sameAccount(account, owner));
   // Mail can send from any account, wherever the draft lies. A server sends only for its own.
   const identity = identityAmong(sender.route === "mail" ? [...home, ...directory.accounts] : home, [from.address]);
   if (identity !== undefined) return { identity, sender, directory, own: ownAddresses(directory) } satisfies Departure;

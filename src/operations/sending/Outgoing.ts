@@ -3,6 +3,7 @@ import * as Effect from "effect/Effect";
 import type { Sender } from "../../bridge/routes/Routes.ts";
 import type { Address } from "../../domain/Address.ts";
 import type { Composition, Format, Identity } from "../../domain/Changes.ts";
+import type { SendToConfirm } from "../../domain/Confirmation.ts";
 import type { Directory, Message } from "../../domain/Mail.ts";
 import type { Marks } from "../../journal/DraftRecords.ts";
 import type { CheckedFile } from "../../safety/CheckFiles.ts";
@@ -45,6 +46,10 @@ export interface Outgoing extends Departure {
     readonly subject: string;
     readonly origin: Marks["origin"];
     readonly saved: NonNullable<Marks["replaced"]>;
+    /** All that it carries, a forwarded message's included. */
+    readonly files: SendToConfirm["files"];
+    /** The text of its account's signature, which a route leaves out of `text`. */
+    readonly signature?: string | undefined;
   };
   readonly allowDuplicate: boolean;
 }

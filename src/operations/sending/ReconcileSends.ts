@@ -4,7 +4,7 @@ import * as Effect from "effect/Effect";
 import { MailBridge } from "../../bridge/MailBridge.ts";
 import type { Trace } from "../../bridge/routes/Routes.ts";
 import { addressKey, keysOf } from "../../domain/Address.ts";
-import { groupBy } from "../../domain/Groups.ts";
+import { accountWithId } from "../../domain/Mail.ts";
 import { ownAddresses } from "../../domain/Names.ts";
 import { subjectKey } from "../../domain/Subject.ts";
 import { transact } from "../../journal/Journal.ts";
@@ -19,6 +19,9 @@ const LATE_MILLIS = 3_600_000;
 const LOOK_MILLIS = 10_000;
 
 const isOpen = ({ state }: Send): boolean => state === "unknown" || state === "queued";
+
+/** The id of the account whose server a send went to, or empty if it went through Mail. */
+const serverOf = ({ envelope }: Send): string => envelope?.server ?? "";
 
 const shows = (seen: Trace, { from, recipients, subject, headerId }: SendRecord, own: ReadonlySet<string>): boolean => {
   if (seen.headerId !== undefined && headerId !== undefined) return seen.headerId === headerId;
@@ -53,15 +56,15 @@ const look = <A, E extends { readonly _tag: string }, R>(effect: Effect.Effect<A
     ),
   );
 
-/** Settles the sends that took one route: through Mail, or to the server of the account with this id. */
+/** Settles the rivals that took one route. Those of any route can account for a copy, as an account can change routes. */
 const settleAlong = Effect.fnUntraced(function* (server: string, rivals: ReadonlyArray<Send>) {
   // A send that is known to have gone takes its copy first, and then one that is known to have been taken.
   const inState = (state: Send["state"]) => rivals.filter((send) => send.state === state);
-  const open = [...inState("queued"), ...inState("unknown").toReversed()];
+  const open = [...inState("queued"), ...inState("unknown").toReversed()].filter((send) => serverOf(send) === server);
   if (open.length === 0) return [];
 
   const directory = yield* look(MailBridge.use((bridge) => bridge.directory));
-  const account = directory?.accounts.find(({ id }) => id.toLowerCase() === server.toLowerCase());
+  const account = directory && accountWithId(directory.accounts, server);
   const evidence = (yield* look(lookAlongRoute(account)))?.evidence;
   // The Outbox first: a message that leaves it meanwhile is then seen twice, not missed twice.
   const waiting = evidence && (yield* look(evidence.waiting));
@@ -93,9 +96,13 @@ export const settleSends = Effect.fn("ReconcileSends.settleSends")(function* (se
   const asked = sends.filter(isOpen);
   if (asked.length === 0) return new Map<string, string>();
   const subjects = new Set(asked.map(({ envelope }) => subjectKey(envelope?.subject ?? "")));
-  const rivals = (yield* transact((database) => sendsOpenSince(database, earliest(asked) - LATE_MILLIS))).filter(
-    ({ envelope }) => envelope !== null && subjects.has(subjectKey(envelope.subject)),
+  const rivals = transact((database) =>
+    sendsOpenSince(database, earliest(asked) - LATE_MILLIS).filter(
+      ({ envelope }) => envelope !== null && subjects.has(subjectKey(envelope.subject)),
+    ),
   );
-  const byRoute = groupBy(rivals, ({ envelope }) => envelope?.server ?? "");
-  return new Map((yield* Effect.forEach(byRoute, ([server, group]) => settleAlong(server, group))).flat());
+  // Servers go first, since they know their copies by Message-ID.
+  const servers = [...new Set((yield* rivals).map(serverOf))].toSorted().toReversed();
+  const words = yield* Effect.forEach(servers, (server) => Effect.flatMap(rivals, (now) => settleAlong(server, now)));
+  return new Map(words.flat());
 });

@@ -28,13 +28,17 @@ const sentMailTo =
       );
   };
 
-const refusalByUser = Effect.fnUntraced(function* ({ composition }: Outgoing, send: SendToConfirm) {
-  const forwarded =
-    composition._tag === "Forward"
-      ? ownFiles(yield* MailBridge.use((bridge) => bridge.read(composition.original)))
-      : [];
-  const files = [...forwarded.map(({ name, sizeBytes }) => ({ name, sizeBytes })), ...send.files];
-  const consent = yield* Confirmation.use((ask) => ask({ ...send, files }));
+const namesAndSizes = (files: SendToConfirm["files"]) => files.map(({ name, sizeBytes }) => ({ name, sizeBytes }));
+
+const allFilesOf = Effect.fnUntraced(function* ({ composition, draft, files }: Outgoing) {
+  if (draft !== undefined) return draft.files;
+  if (composition._tag !== "Forward") return files;
+  return [...ownFiles(yield* MailBridge.use((bridge) => bridge.read(composition.original))), ...files];
+});
+
+const refusalByUser = Effect.fnUntraced(function* (outgoing: Outgoing, send: Omit<SendToConfirm, "files" | "text">) {
+  const files = namesAndSizes(yield* allFilesOf(outgoing));
+  const consent = yield* Confirmation.use((ask) => ask({ ...send, files, text: outgoing.text }));
   return consent._tag === "Yes" ? undefined : consent.reason;
 });
 
@@ -47,16 +51,16 @@ export const reasonToKeep = Effect.fnUntraced(function* (gate: Gate, outgoing: O
   if (doubt !== undefined) return doubt;
   if (envelope.subject.trim() === "") return "it has no subject";
 
-  const files = outgoing.files.map(({ name, sizeBytes }) => ({ name, sizeBytes }));
-  const proposed = { ...envelope, action: ACTION_OF[composition._tag], files };
+  const proposed = { ...envelope, action: ACTION_OF[composition._tag] };
   const verdict = yield* gate.reviewSend({
     ...proposed,
     body: text,
+    files: namesAndSizes(outgoing.files),
     original: originalOf(outgoing),
     others,
     outsiders: others.filter(({ address }) => !thread?.members.has(addressKey(address))),
     hasWrittenTo: sentMailTo(yield* MailBridge, outgoing.directory),
   });
   if (verdict._tag !== "Send") return verdict.reason;
-  return (yield* Settings).confirmSends === true ? yield* refusalByUser(outgoing, { ...proposed, text }) : undefined;
+  return (yield* Settings).confirmSends === true ? yield* refusalByUser(outgoing, proposed) : undefined;
 });

@@ -58,20 +58,23 @@ export const keysOfDraft = (id: string): SendKeys => ({ same: [], alike: [], ofD
 /** The keys that the call alone gives, and with `staged` also those of what the route made of it. */
 export const sendKeysOf = (outgoing: Outgoing, staged?: Envelope): SendKeys => {
   const { composition, identity, text, files, draft, own } = outgoing;
-  const content = [
-    text.normalize("NFC").replace(/\s+/g, " ").trim(),
+  // Whoever wrote a draft may have typed its signature.
+  const wordings = draft?.signature ? [text, `${text} ${draft.signature}`] : [text];
+  const contents = wordings.map((wording) => [
+    wording.normalize("NFC").replace(/\s+/g, " ").trim(),
     files.map(({ sha256 }) => sha256).toSorted(),
     composition._tag === "Forward" ? identityOf(composition.original) : null,
-  ];
-  const same = (topic: unknown, from: string) => digest("same", topic, addressKey(from), content);
+  ]);
+  const same = (topic: unknown, from: string) =>
+    contents.map((content) => digest("same", topic, addressKey(from), content));
   const asked = topicsAskedFor(outgoing);
   // A reply to more people is another message, but no safer a retry when the outcome of the first is in doubt.
   const added = composition._tag === "Reply" && draft === undefined ? audienceOf(recipientsOf(composition), own) : [];
   const real = staged && envelopeTopic(staged, staged.subject, own);
   return {
     same: [
-      ...asked.map((topic) => same([...topic, ...added], identity?.address ?? "")),
-      ...(staged ? [same(real, staged.from.address)] : []),
+      ...asked.flatMap((topic) => same([...topic, ...added], identity?.address ?? "")),
+      ...(staged ? same(real, staged.from.address) : []),
     ],
     alike: [...asked, ...(real ? [real] : [])].map((topic) => digest("alike", topic)),
     ofDraft: draft === undefined ? [] : keysOfDraft(draft.id).ofDraft,

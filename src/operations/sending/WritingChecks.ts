@@ -1,7 +1,7 @@
 /** The checks on what a caller writes. They run before Mail or a server is asked anything. */
 import * as Effect from "effect/Effect";
-import { type Address, addressKey, parseAddressList } from "../../domain/Address.ts";
-import { type Format, RECIPIENT_FIELDS, type Recipients } from "../../domain/Changes.ts";
+import { parseAddressList } from "../../domain/Address.ts";
+import { distinctRecipients, everyone, type Format, RECIPIENT_FIELDS, type Recipients } from "../../domain/Changes.ts";
 import { InvalidInput } from "../../domain/Errors.ts";
 import { Limits } from "../../domain/Limits.ts";
 import { checkFiles } from "../../safety/CheckFiles.ts";
@@ -39,12 +39,9 @@ export const checkSubject = (subject: string): Effect.Effect<string, InvalidInpu
     ? invalid("The subject must be one line, without control characters.")
     : Effect.succeed(subject.trim());
 
-/** Somebody who is named twice gets the message once, in the first field that names them. */
-export const withoutRepeats = ({ to, cc, bcc }: Recipients): Effect.Effect<Recipients, InvalidInput> => {
-  const seen = new Set<string>();
-  const isNew = ({ address }: Address) => seen.size < seen.add(addressKey(address)).size;
-  const recipients = { to: to.filter(isNew), cc: cc.filter(isNew), bcc: bcc.filter(isNew) };
-  return seen.size > Limits.recipients ? tooMany : Effect.succeed(recipients);
+export const checkRecipients = (given: Recipients): Effect.Effect<Recipients, InvalidInput> => {
+  const recipients = distinctRecipients(given);
+  return everyone(recipients).length > Limits.recipients ? tooMany : Effect.succeed(recipients);
 };
 
 const parseField = (field: string, lists: ReadonlyArray<string> = []) =>
@@ -63,7 +60,7 @@ export const parseRecipients = Effect.fnUntraced(function* (lists: RecipientList
   // Counted before parsing, which is slow on a huge list. A name may repeat its address, so each may show twice.
   const typed = RECIPIENT_FIELDS.flatMap((field) => lists[field] ?? []).join("");
   if (typed.split(/[@＠]/).length - 1 > 2 * Limits.recipients) return yield* tooMany;
-  return yield* withoutRepeats({
+  return yield* checkRecipients({
     to: yield* parseField("to", lists.to),
     cc: yield* parseField("cc", lists.cc),
     bcc: yield* parseField("bcc", lists.bcc),

@@ -20,6 +20,7 @@ export const stagedIn = (
     headerId: undefined,
     notes: [...more, ...notes],
     send: Effect.suspend(() => bridge.send(permit, prepared)),
+    callOff: () => false,
     keep: (options) => bridge.keepDraft(permit, prepared, options),
     discard: Effect.suspend(() => bridge.discard(permit, prepared)),
   };

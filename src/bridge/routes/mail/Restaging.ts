@@ -4,7 +4,7 @@ import type * as Scope from "effect/Scope";
 import { type Address, addressKey, keysOf } from "../../../domain/Address.ts";
 import { type Composition, RECIPIENT_FIELDS, type Recipients, type Revision } from "../../../domain/Changes.ts";
 import { type AttachmentInfo, type MessageContent, ownFiles } from "../../../domain/Content.ts";
-import type { Account, Message } from "../../../domain/Mail.ts";
+import { type Account, accountWithId, type Message } from "../../../domain/Mail.ts";
 import { subjectKey } from "../../../domain/Subject.ts";
 import { quotable } from "../../../mime/compose/Original.ts";
 import { signed } from "../../../mime/compose/Quoting.ts";
@@ -132,7 +132,7 @@ export const restage = Effect.fnUntraced(function* (
 
   // Mail is the authority on the name in From.
   const { accounts } = yield* bridge.directoryFromMail;
-  const account = accounts.find(({ id }) => id.toLowerCase() === saved.account.id.toLowerCase()) ?? saved.account;
+  const account = accountWithId(accounts, saved.account.id) ?? saved.account;
   const [from] = headers.from;
   const words = yield* revisedWords(saved, parts.words.text, revision);
   const written = {

@@ -1,7 +1,7 @@
 /** Turns what a script saw in Trash or Drafts into a reference like those that the readers give. */
 import { leafOf } from "../../../automation/scripts/lib/Paths.ts";
 import type { Identity } from "../../../automation/scripts/lib/Table.ts";
-import type { Directory, Mailbox, MessageRef, Role } from "../../../domain/Mail.ts";
+import { accountWithId, type Directory, type Mailbox, type MessageRef, type Role } from "../../../domain/Mail.ts";
 import { mailboxesOf } from "../../../domain/Names.ts";
 import { parseAddresses } from "../../../mime/Headers.ts";
 
@@ -24,7 +24,7 @@ export const mailboxInUse = (
   role: Role,
   name: string,
 ): Mailbox | undefined => {
-  const account = directory.accounts.find(({ id }) => id.toLowerCase() === accountId.toLowerCase());
+  const account = accountWithId(directory.accounts, accountId);
   if (account === undefined) return undefined;
   const own = mailboxesOf(directory, account);
   const named = own.filter(({ path }) => leafOf(path) === leafOf(name));

@@ -10,6 +10,7 @@ import { Settings } from "../../../domain/Settings.ts";
 import type { AccountServers } from "../../../servers/AccountServers.ts";
 import { makeMailServers } from "../../../servers/MailServers.ts";
 import { MailStore } from "../../../store/MailStore.ts";
+import { defaultFirst } from "../../../store/Preferences.ts";
 import type { MailReading } from "../../MailBridge.ts";
 import type { ConnectedAccounts } from "../Routes.ts";
 import { backfillRounds } from "./backfill/BackfillRounds.ts";
@@ -37,7 +38,7 @@ export const makeServerRoute = Effect.fnUntraced(function* (reading: () => MailR
     if (completed.size === 0) return undefined;
     const complete = (account: Account) => completed.get(account.id) ?? account;
     return {
-      accounts: accounts.map(complete),
+      accounts: yield* defaultFirst(settings.library, accounts.map(complete)),
       mailboxes: mailboxes.map((mailbox) => ({ ...mailbox, account: complete(mailbox.account) })),
     };
   });

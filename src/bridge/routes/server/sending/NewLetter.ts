@@ -15,6 +15,7 @@ import {
 } from "../../../../mime/compose/LetterBody.ts";
 import { quotable, requireText } from "../../../../mime/compose/Original.ts";
 import { forwardSubject, replyRecipients, replySubject, replyThreading } from "../../../../mime/compose/Responding.ts";
+import { withoutSignature } from "../../../../mime/compose/SignedText.ts";
 import type { MailReading } from "../../../MailBridge.ts";
 import type { ServerContext } from "../ServerContext.ts";
 import { attached, bytesAt, checkSize, totalBytes } from "./Enclosures.ts";
@@ -108,7 +109,8 @@ export const newLetter = Effect.fnUntraced(function* (
 ) {
   const added = yield* attached(asked.files);
   const selected = asked.signature === true ? yield* signatureOf(context) : undefined;
-  const text = withSignature(yield* Effect.promise(() => written(asked.body, asked.format)), selected?.signature);
+  const words = withoutSignature(asked.body, selected?.signature?.text ?? "") ?? asked.body;
+  const text = withSignature(yield* Effect.promise(() => written(words, asked.format)), selected?.signature);
   const { notes, ...parts } =
     asked._tag === "New"
       ? { ...recipientsOf(asked), ...text, ...UNTHREADED, subject: asked.subject, files: [], notes: [] }

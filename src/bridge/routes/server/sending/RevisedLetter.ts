@@ -9,6 +9,7 @@ import type { Letter } from "../../../../mime/compose/Letter.ts";
 import { signatureHtml, written } from "../../../../mime/compose/LetterBody.ts";
 import { quotable } from "../../../../mime/compose/Original.ts";
 import { writableThreading } from "../../../../mime/compose/Responding.ts";
+import { withoutSignature } from "../../../../mime/compose/SignedText.ts";
 import { readMessage, readPart } from "../../../../mime/Message.ts";
 import { fromBytes } from "../../../../mime/MessageSource.ts";
 import { offloaded } from "../../../../mime/Offload.ts";
@@ -34,8 +35,9 @@ export const readDraft = Effect.fnUntraced(function* (
   const content = yield* Effect.promise(() => readMessage(source));
   const { headers } = content;
   const selected = yield* signatureOf(context);
+  const signatureText = selected.signature?.text ?? "";
   const quotes = origin !== undefined || headers.inReplyTo !== undefined || headers.references.length > 0;
-  const body = yield* Effect.promise(() => readBody({ source, quotes, signatureText: selected.signature?.text ?? "" }));
+  const body = yield* Effect.promise(() => readBody({ source, quotes, signatureText }));
   const { opening, own, quoted } = body.sections;
   const all = ownFiles(content);
   const decorations = shownIn(body.sections.signature + quoted, all);
@@ -57,7 +59,8 @@ export const readDraft = Effect.fnUntraced(function* (
     if (wants !== has && !body.signatureIsFree && (text === undefined || body.signature === "below the quotation")) {
       return yield* refusal("The signature cannot be changed", "it cannot be told from the text around it");
     }
-    const top = text === undefined ? own : (yield* Effect.promise(() => written(text, revision.format))).html;
+    const words = text && wants ? (withoutSignature(text, signatureText) ?? text) : text;
+    const top = words === undefined ? own : (yield* Effect.promise(() => written(words, revision.format))).html;
     const fresh = wants && (body.signature === "none" || body.signature === "loose") ? selected.signature : undefined;
     const signature = fresh ? signatureHtml(fresh) : wants ? body.sections.signature : "";
     return { html: opening + withoutPictures(top, dropped) + signature + quoted, signs: fresh !== undefined };

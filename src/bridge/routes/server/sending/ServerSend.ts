@@ -5,7 +5,9 @@ import * as Fiber from "effect/Fiber";
 import * as FiberHandle from "effect/FiberHandle";
 import * as Schedule from "effect/Schedule";
 import type { Sent } from "../../../../domain/Changes.ts";
+import { notSent } from "../../../../domain/Consequence.ts";
 import { describeCause } from "../../../../domain/Errors.ts";
+import { sameAccount } from "../../../../domain/Mail.ts";
 import { Settings } from "../../../../domain/Settings.ts";
 import { type Letter, writeLetter } from "../../../../mime/compose/Letter.ts";
 import { findOnServer, uidSet } from "../../../../servers/FindOnServer.ts";
@@ -13,7 +15,7 @@ import type { DraftOrigin } from "../../Routes.ts";
 import type { ServerContext } from "../ServerContext.ts";
 import type { makeSentCopies } from "./SentCopies.ts";
 import { againIfCut } from "./ServerMailbox.ts";
-import { notSent, submit } from "./Submission.ts";
+import { type FinalDot, submit } from "./Submission.ts";
 
 /** The longest that an answer waits for the copy in Sent. */
 const FILING_MILLIS = 15_000;
@@ -41,7 +43,7 @@ export const makeSend = Effect.fnUntraced(function* (
 
   const markOriginal = Effect.fnUntraced(function* ({ _tag, original }: DraftOrigin) {
     // These servers do not hold the mail of another account.
-    if (original?.mailbox.account.id.toLowerCase() !== servers.account.id.toLowerCase()) return;
+    if (original === undefined || !sameAccount(original.mailbox.account, servers.account)) return;
     const wanted = yield* context.wanted([original]);
     const [flag, meaning] = MARKS[_tag];
     yield* againIfCut(
@@ -61,7 +63,12 @@ export const makeSend = Effect.fnUntraced(function* (
     );
   });
 
-  return Effect.fn("ServerSender.send")(function* (letter: Letter, headerId: string, origin: DraftOrigin | undefined) {
+  return Effect.fn("ServerSender.send")(function* (
+    letter: Letter,
+    headerId: string,
+    origin: DraftOrigin | undefined,
+    dot: FinalDot,
+  ) {
     const startedAt = yield* Clock.currentTimeMillis;
     const date = new Date(startedAt);
     const path = yield* Effect.mapError(copies.sentPath, notSent);
@@ -86,7 +93,10 @@ export const makeSend = Effect.fnUntraced(function* (
     });
     // What follows an accepted message outlives a caller that cancels or cannot wait.
     const following = yield* Effect.uninterruptibleMask((restore) =>
-      Effect.andThen(restore(submit(servers, letter, message)), Effect.forkIn(Effect.interruptible(afterwards), scope)),
+      Effect.andThen(
+        restore(submit(servers, letter, message, dot)),
+        Effect.forkIn(Effect.interruptible(afterwards), scope),
+      ),
     );
     // Past its timeout the send would count as unknown.
     const timeLeft = scriptTimeoutSeconds * 1000 - ((yield* Clock.currentTimeMillis) - startedAt);

@@ -14,6 +14,7 @@ import { readDraft } from "./RevisedLetter.ts";
 import { makeSentCopies, newHeaderId } from "./SentCopies.ts";
 import { makeServerDrafts } from "./ServerDrafts.ts";
 import { makeSend } from "./ServerSend.ts";
+import { makeFinalDot } from "./Submission.ts";
 
 export const make = Effect.fnUntraced(function* (
   context: ServerContext,
@@ -42,11 +43,13 @@ export const make = Effect.fnUntraced(function* (
     yield* checkSize(letter.files);
     // Never a draft's own id: Gmail holds messages with one id as one, and would remove the sent one with the draft.
     const headerId = newHeaderId(letter);
+    const dot = makeFinalDot();
     return {
       envelope: { from, to, cc, bcc, subject },
       headerId,
       notes,
-      send: send(letter, headerId, origin),
+      send: send(letter, headerId, origin, dot),
+      callOff: dot.callOff,
       keep: () => drafts.keep(letter, headerId),
       discard: Effect.void,
     };

@@ -4,23 +4,31 @@ import { isAscii } from "node:buffer";
 import { Readable } from "node:stream";
 import type { SMTPConnectionEnvelope, SMTPEnvelope, SMTPError } from "nodemailer/lib/smtp-connection";
 import { type Envelope, everyone } from "../../../../domain/Changes.ts";
-import { withConsequence } from "../../../../domain/Consequence.ts";
-import { type AccessError, InvalidInput, SendStatusUnknown } from "../../../../domain/Errors.ts";
+import { NOT_SENT, notSent } from "../../../../domain/Consequence.ts";
+import { InvalidInput, SendStatusUnknown } from "../../../../domain/Errors.ts";
 import { smtpAddress } from "../../../../mime/compose/Letter.ts";
 import type { AccountServers } from "../../../../servers/AccountServers.ts";
 
 const CHUNK = 64 * 1024;
-const NOT_SENT = "Nothing was sent.";
 
 /** nodemailer writes the server's answer for each recipient into the envelope that it is given. */
 type Answered = SMTPEnvelope & Partial<Pick<SMTPConnectionEnvelope, "rejectedErrors">>;
 
-export const notSent = (error: AccessError): AccessError => withConsequence(error, NOT_SENT);
+/** The server delivers nothing before the dot that ends a message, so until then a send can be called off. */
+export const makeFinalDot = () => {
+  let state: "due" | "written" | "called off" = "due";
+  const settleAs = (wanted: typeof state) => () => (state = state === "due" ? wanted : state) === wanted;
+  /** Whichever is called first gives true from then on, and the other false. */
+  return { write: settleAs("written"), callOff: settleAs("called off") };
+};
+
+export type FinalDot = ReturnType<typeof makeFinalDot>;
 
 export const submit = Effect.fn("ServerSender.submit")(function* (
   servers: AccountServers,
   envelope: Envelope,
   message: Buffer,
+  dot: FinalDot,
 ) {
   const client = yield* Effect.mapError(servers.smtp, notSent);
   const answered: Answered = {
@@ -30,15 +38,14 @@ export const submit = Effect.fn("ServerSender.submit")(function* (
     use8BitMime: !isAscii(message),
   };
 
-  // The server delivers nothing without the final dot, which follows the end of this stream. The stream is first read
-  // when every recipient has been answered for, so failing then keeps the message from the accepted ones too.
+  // The dot follows the end of this stream. The stream is first read when every recipient has been answered for, so
+  // failing then keeps the message from the accepted ones too.
   let position = 0;
-  let hasEnded = false;
   const data = new Readable({
     read() {
       if (answered.rejectedErrors?.length) return void this.destroy(new Error("A recipient was refused."));
-      hasEnded = position >= message.length;
-      this.push(hasEnded ? null : message.subarray(position, (position += CHUNK)));
+      if (position < message.length) this.push(message.subarray(position, (position += CHUNK)));
+      else if (dot.write()) this.push(null);
     },
   });
 
@@ -61,7 +68,7 @@ export const submit = Effect.fn("ServerSender.submit")(function* (
     }
     const error = servers.smtpFailure("send the message", cause);
     const wasRefused = cause.code === "EMESSAGE" && (cause.responseCode ?? 0) >= 400;
-    return hasEnded && !wasRefused
+    return !dot.callOff() && !wasRefused
       ? new SendStatusUnknown({ message: `${error.message} The whole message had left, so it may have been sent.` })
       : notSent(error);
   };
