@@ -1,9 +1,9 @@
 import { deflateSync } from "node:zlib";
-import { describe, expect, it } from "vitest";
+import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { extract } from "../../../src/mime/documents/Extract.ts";
 import { UnpackBudget } from "../../../src/mime/documents/UnpackBudget.ts";
 import { bytesOf } from "../Mail.ts";
-import { filesNamed, refusal } from "./Reading.ts";
+import { filesNamed, read, refusal, textWith } from "./Reading.ts";
 
 const { reads, refuses } = filesNamed("a.pdf");
 
@@ -52,6 +52,12 @@ describe("a PDF", () => {
     "Fee 900750",
     "on these pages: 1.",
   );
+  it("gives up on lines before it runs out of time for the text", async () => {
+    let now = 0;
+    const clock = vi.spyOn(performance, "now").mockImplementation(() => (now += 10_000));
+    onTestFinished(() => clock.mockRestore());
+    expect(await read("a.pdf", pdf([FEE]))).toEqual(textWith("Fee 900750", "on these pages: 1."));
+  });
   reads("names a drawn tick", pdf([`${FEE} 9 9 m 14 2 l 22 19 l S`]), "Fee 900750", "drawn shapes");
   reads("names pictures", bytesOf(pdf([FEE]), "\n9 0 obj<</Subtype /Image>>endobj"), "Fee 900750", "pictures");
   reads("names a picture inside the drawing", pdf([`${FEE} BI /W 1/H 1/BPC 8/CS/G ID x EI`]), "Fee 900750", "pictures");

@@ -1,6 +1,7 @@
 /** The text of a PDF. Only for a worker of its own, whose globals it changes while it reads. */
 import { dirname } from "node:path";
 import { getDocumentProxy } from "unpdf";
+import { Limits } from "../../../domain/Limits.ts";
 import { assetPath } from "../../../platform/Assets.ts";
 import { Refusal, unpacksTooFar } from "../Formats.ts";
 import { lines } from "../text/Marks.ts";
@@ -15,8 +16,8 @@ type Pdf = Awaited<ReturnType<typeof getDocumentProxy>>;
 
 const WARNINGS = 1;
 
-/** Reading a page's drawing costs as much again as its text. */
-const DRAWN = { pages: 200, operators: 1_000_000 };
+/** Reading a page's drawing costs as much again as its text, and must not use up the time that the text needs. */
+const DRAWN = { pages: 200, operators: 1_000_000, millis: (Limits.parseSeconds * 1000) / 4 };
 
 /**
  * A worker's heap limit ignores buffers and pdf.js has no limit of its own, so its large buffers are counted here.
@@ -72,6 +73,7 @@ const open = async (bytes: Uint8Array): Promise<Pdf> => {
 
 /** How much drawing has been read, and the pages whose drawing was not. */
 interface Effort {
+  readonly startedAt: number;
   operators: number;
   readonly skipped: Array<number>;
 }
@@ -81,7 +83,8 @@ const readPage = async (pdf: Pdf, number: number, effort: Effort, warnings: Set<
   const items = (await page.getTextContent()).items.filter((item) => "str" in item);
   const found: Array<unknown> = await page.getAnnotations();
   const annotations = found.flatMap((annotation) => readAnnotation(annotation, warnings) ?? []);
-  const isAffordable = number <= DRAWN.pages && effort.operators < DRAWN.operators;
+  const isAffordable =
+    number <= DRAWN.pages && effort.operators < DRAWN.operators && performance.now() - effort.startedAt < DRAWN.millis;
   const drawing = isAffordable && items.length > 0 ? await drawingOf(page, warnings).catch(() => undefined) : undefined;
   effort.operators += drawing?.operators ?? 0;
   if (items.length > 0 && drawing?.lines === undefined) effort.skipped.push(number);
@@ -103,7 +106,7 @@ const hasPictures = (bytes: Uint8Array): boolean => {
 const readPdf = async (bytes: Uint8Array, warnings: Set<string>, budget: UnpackBudget): Promise<string> => {
   const pdf = await open(bytes);
   const pages: Array<string | undefined> = [];
-  const effort: Effort = { operators: 0, skipped: [] };
+  const effort: Effort = { startedAt: performance.now(), operators: 0, skipped: [] };
   for (let number = 1; number <= pdf.numPages; number++) {
     pages.push(await readPage(pdf, number, effort, warnings).catch(() => undefined));
     // pdf.js swallows what the budget throws.
