@@ -13,7 +13,8 @@ import { densityIn, freshness, rarityOf, saturated, standingOf, WEIGHT } from ".
 const HOLDERS_AFFORDED = 40_000;
 const [FIRST_BAND, BAND_GROWTH, STEPS] = [128, 8, 4_096];
 
-const DENSITIES = LENGTHS.map(densityIn);
+/** Length counts for less here: a long text tends to repeat its words, which this round cannot see. */
+const DENSITIES = LENGTHS.map((length) => densityIn(length) ** 0.7);
 
 /** Where one term stands. */
 const evidenceOf = (sources: Sources, term: Term) => {

@@ -11,10 +11,10 @@ import { foldLetters } from "../Words.ts";
 /** What one occurrence counts for, by where it stands. */
 export const WEIGHT = { subject: 2, sender: 2, others: 0.7, own: 1, quoted: 0.25, file: 0.7 };
 /** BM25's k1 and b, and the length of an ordinary message in characters. */
-const [SATURATION, LENGTH_MATTERS, USUAL_LENGTH] = [1.2, 0.75, 1_500];
+const [SATURATION, LENGTH_MATTERS, USUAL_LENGTH] = [1.2, 0.5, 1_500];
 /** A text shorter than this gains no more by it, or a word in a short note would outweigh one in a subject. */
 const SHORT_LENGTH = 700;
-const BULK = 0.85;
+const BULK = 0.9;
 /** Two terms within this many characters stand together, the more so the closer they are. */
 const NEAR = 80;
 const TOGETHER = 0.5;
