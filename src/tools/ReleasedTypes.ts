@@ -16,9 +16,9 @@ const onlyWith =
     // Again, since the last signature is the one that `ReturnType` and inference see.
     function run(args: Earlier): Released;
     function run(args: Args): Effect.Effect<Result, E | Exclude<E, Added> | InvalidInput, R> {
-      return tool.run(args);
+      return tool.call(args);
     }
-    return { ...tool, run };
+    return Object.assign(tool, { run });
   };
 
 export const mailForwardMessage = onlyWith<"attachments", AttachmentRefused>()(forward);

@@ -74,9 +74,10 @@ type KeyOf<Service> = Service extends { readonly key: `effect-apple-mail-mcp/${i
 
 /** Names each error or service that a tool has gained. */
 type Gained = {
-  [Name in keyof Released]:
-    | Exclude<Effect.Error<Run<Name>>["_tag"], Released[Name][0] | "InvalidInput">
-    | Exclude<KeyOf<Effect.Services<Run<Name>>>, Released[Name][1]>;
-}[keyof Released];
+  [Name in keyof Released]: [
+    Exclude<Effect.Error<Run<Name>>["_tag"], Released[Name][0] | "InvalidInput">,
+    Exclude<KeyOf<Effect.Services<Run<Name>>>, Released[Name][1]>,
+  ];
+}[keyof Released][number];
 
 export const nothingGained: Record<Gained, never> = {};
