@@ -3,7 +3,7 @@
  * between them. So it travels deflated, and is unpacked once the worker has ended.
  */
 import { setImmediate } from "node:timers/promises";
-import { constants, deflateRawSync, inflateRawSync } from "node:zlib";
+import { constants, deflateRawSync } from "node:zlib";
 import { TextBuilder } from "./TextBuilder.ts";
 
 export type PackedText = string | ReadonlyArray<Uint8Array>;
@@ -13,6 +13,13 @@ const PIECE_BYTES = 2 ** 16;
 /** zlib's last chunk of each call is freed only by a full collection, so chunks are small. */
 const OPTIONS = { level: constants.Z_BEST_SPEED, chunkSize: 2048 };
 
+/** A copy that both threads see, so that sending it copies nothing. */
+const shared = (bytes: Uint8Array): Uint8Array => {
+  const copy = new Uint8Array(new SharedArrayBuffer(bytes.length));
+  copy.set(bytes);
+  return copy;
+};
+
 export const pack = (text: string): PackedText => {
   if (text.length < LONG) return text;
   const pieces: Array<Uint8Array> = [];
@@ -20,8 +27,7 @@ export const pack = (text: string): PackedText => {
   const encoder = new TextEncoder();
   for (let offset = 0; offset < text.length;) {
     const { read, written } = encoder.encodeInto(text.slice(offset, offset + PIECE_BYTES + 1), bytes);
-    // Copied, since zlib's result may be a view of a larger buffer, all of which would be sent.
-    pieces.push(new Uint8Array(deflateRawSync(bytes.subarray(0, written), OPTIONS)));
+    pieces.push(shared(deflateRawSync(bytes.subarray(0, written), OPTIONS)));
     offset += read;
   }
   return pieces;
@@ -30,9 +36,12 @@ export const pack = (text: string): PackedText => {
 /** Lets the event loop turn between pieces. */
 export const unpack = async (packed: PackedText): Promise<string> => {
   if (typeof packed === "string") return packed;
+  // Unlike zlib, fflate can fill one buffer again and again, which leaves no garbage beside the growing text.
+  const { inflateSync } = await import("fflate");
+  const out = new Uint8Array(PIECE_BYTES);
   const text = new TextBuilder();
   for (const piece of packed) {
-    text.add(inflateRawSync(piece, OPTIONS).toString());
+    text.addBytes(inflateSync(piece, { out }));
     await setImmediate();
   }
   return text.take();

@@ -13,26 +13,36 @@ export class TextBuilder {
     if (this.recent.length >= HELD_CHARS) this.spill();
   }
 
+  /** Adds text that is in UTF-8 already. */
+  addBytes(bytes: Uint8Array): void {
+    this.spill();
+    this.room(bytes.length).set(bytes);
+  }
+
   /** Gives the text and leaves the builder empty. */
   take(): string {
-    if (this.earlier === undefined) {
+    const stored = this.earlier;
+    if (stored === undefined) {
       const text = this.recent;
       this.recent = "";
       return text;
     }
-    const stored = this.spill();
+    this.spill();
     const text = Buffer.from(stored, 0, stored.byteLength).toString();
     stored.resize(0);
     return text;
   }
 
-  private spill(): ArrayBuffer {
+  private spill(): void {
+    this.room(Buffer.byteLength(this.recent)).write(this.recent);
+    this.recent = "";
+  }
+
+  /** The next `size` bytes of the store. */
+  private room(size: number): Buffer {
     const stored = (this.earlier ??= new ArrayBuffer(0, { maxByteLength: MAX_BYTES }));
     const start = stored.byteLength;
-    const size = Buffer.byteLength(this.recent);
     stored.resize(start + size);
-    Buffer.from(stored, start, size).write(this.recent);
-    this.recent = "";
-    return stored;
+    return Buffer.from(stored, start, size);
   }
 }
