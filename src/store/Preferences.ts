@@ -5,13 +5,13 @@ import { join } from "node:path";
 import { addressKey, keysOf, parseAddressList } from "../domain/Address.ts";
 import type { Account } from "../domain/Mail.ts";
 import { orDropped } from "../platform/Dropped.ts";
-import { entriesOf, parsePropertyList } from "./PropertyList.ts";
+import { entriesOf, parsePropertyList, type PlistValue } from "./PropertyList.ts";
 import { unlessAbsent } from "./StoreFault.ts";
 
 const MAIN = "Containers/com.apple.mail/Data/Library/Preferences/com.apple.mail.plist";
 const SHARED = "Preferences/com.apple.mail-shared.plist";
 
-export const readPreferences = async (library: string, file = MAIN) => {
+export const readPreferences = async (library: string, file = MAIN): Promise<Readonly<Record<string, PlistValue>>> => {
   const bytes = unlessAbsent(() => readFileSync(join(library, file)));
   return entriesOf(bytes && (await parsePropertyList(bytes)));
 };
