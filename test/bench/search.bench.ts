@@ -31,7 +31,7 @@ const NARROWED = [
 ];
 
 /** Only reported. */
-const OTHER_QUERIES = ["kern*", "linux -kernel has:attachment", "attachment:kernel"];
+const OTHER_QUERIES = ["kern*", "linux -kernel has:attachment"];
 
 const search = (server: Served, query: string, hits = 10, more: object = {}) =>
   timed(async () => {
@@ -50,7 +50,7 @@ const overview = (server: Served, view: string) =>
 
 const open = async (count: number, withPlainFiles: boolean) => {
   const built = await build(storeOf(count, { withPlainFiles }));
-  const server = await serve(built.store, built.stateDir);
+  const server = await serve(built.store, built.stateDir, built.settings);
   await server.listTools();
   return { ...built, server };
 };
@@ -174,13 +174,10 @@ const serving = both.map(({ server }) => residentMegabytes(server.pid));
 const [fewFirst = 0, manyFirst = 0] = await addOther(
   "`call`, from its start to its answer",
   10,
-  ({ store, stateDir }) =>
+  ({ store, stateDir, settings }) =>
     timed(() => {
-      const answer = runCommand(store, stateDir, [
-        "call",
-        "mail_search_messages",
-        JSON.stringify({ query: RARE_WORD }),
-      ]);
+      const given = ["call", "mail_search_messages", JSON.stringify({ query: RARE_WORD })];
+      const answer = runCommand(store, stateDir, given, settings);
       assert.equal(JSON.parse(answer).count, 10);
     }),
 );
@@ -192,9 +189,9 @@ printTable(["Other calls", ...SIZES], others);
 const [bare = 0, ...starts] = await medians(10, [
   // In the environment that a server gets: a variable such as NODE_EXTRA_CA_CERTS can triple Node's own start-up.
   () => timed(() => execFileSync(process.execPath, ["-e", "0"], { env: getDefaultEnvironment() })),
-  ...atBothSizes(async ({ store, stateDir }) => {
+  ...atBothSizes(async ({ store, stateDir, settings }) => {
     const start = performance.now();
-    const server = await serve(store, stateDir);
+    const server = await serve(store, stateDir, settings);
     await server.listToolsUnchecked();
     const millis = performance.now() - start;
     await server.close();
@@ -208,7 +205,6 @@ const row = (
   values: ReadonlyArray<number>,
   holds: (value: number) => boolean = () => true,
 ) => [name, target, ...values.map((value) => held(value, holds(value)))];
-const documentsIn = ({ store }: Opened) => store.count / 10;
 printTable(
   ["Index and start-up", "Target", ...SIZES],
   [
@@ -217,22 +213,14 @@ printTable(
       `notmuch: ${figure(notmuch.perSecond)}`,
       both.map(({ perSecond }) => perSecond),
     ),
-    row(
-      "Attachments indexed a second",
-      "",
-      both.map((one) => (1000 * documentsIn(one)) / one.fileMillis),
-    ),
+    ["Attachments indexed a second", "", ...both.map(({ files }) => (files ? figure(files.perSecond) : ""))],
     row(
       "Index bytes for each message",
       "under 2,500",
       both.map(({ bodyBytes, store }) => bodyBytes / store.count),
       (bytes) => bytes < 2_500,
     ),
-    row(
-      "Further bytes for each attachment",
-      "",
-      both.map((one) => one.fileBytes / documentsIn(one)),
-    ),
+    ["Further bytes for each attachment", "", ...both.map(({ files }) => (files ? figure(files.bytesEach) : ""))],
     row("Start to `tools/list`", `\`node -e 0\`: ${figure(bare)}`, starts),
     row(
       "Times `node -e 0`",

@@ -8,11 +8,15 @@ import { residentMegabytes, timed } from "./Measure.ts";
 import { bytesUnder, newStateDir, runCommand, serve } from "./Served.ts";
 import { type Store, warmUp } from "./Stores.ts";
 
+/** The attachments of a larger store would take as long again as its bodies, so it is indexed and served without. */
+const MOST_WITH_FILES = 100_000;
+const BODIES_ONLY = { APPLE_MAIL_MCP_INDEX: "bodies" };
+
 export const build = async (store: Store) => {
   const stateDir = newStateDir();
   warmUp(store.library);
   const start = performance.now();
-  const server = await serve(store, stateDir, { APPLE_MAIL_MCP_INDEX: "bodies" });
+  const server = await serve(store, stateDir, BODIES_ONLY);
   // The indexer holds its lock from its first batch to the end of its last merge.
   const isWriting = () => {
     const lock = tryLock(join(libraryStateFolder({ stateDir, library: store.library }), "index"), "writer.lock");
@@ -34,15 +38,10 @@ export const build = async (store: Store) => {
   await server.close();
 
   const bodyBytes = bytesUnder(stateDir);
-  const fileMillis = await timed(() => runCommand(store, stateDir, ["index"]));
-  return {
-    store,
-    stateDir,
-    perSecond,
-    peak,
-    afterwards,
-    bodyBytes,
-    fileMillis,
-    fileBytes: bytesUnder(stateDir) - bodyBytes,
-  };
+  const built = { store, stateDir, perSecond, peak, afterwards, bodyBytes };
+  if (store.count > MOST_WITH_FILES) return { ...built, settings: BODIES_ONLY, files: undefined };
+  const millis = await timed(() => runCommand(store, stateDir, ["index"]));
+  const documents = store.count / 10;
+  const files = { perSecond: (1000 * documents) / millis, bytesEach: (bytesUnder(stateDir) - bodyBytes) / documents };
+  return { ...built, settings: {}, files };
 };

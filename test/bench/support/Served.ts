@@ -15,9 +15,14 @@ const environmentFor = ({ library }: Pick<Store, "library">, stateDir: string) =
   APPLE_MAIL_MCP_LOG_LEVEL: "WARNING",
 });
 
-export const runCommand = (store: Pick<Store, "library">, stateDir: string, given: ReadonlyArray<string>): string =>
+export const runCommand = (
+  store: Pick<Store, "library">,
+  stateDir: string,
+  given: ReadonlyArray<string>,
+  more: Record<string, string> = {},
+): string =>
   execFileSync(process.execPath, [COMMAND, ...given], {
-    env: environmentFor(store, stateDir),
+    env: { ...environmentFor(store, stateDir), ...more },
     encoding: "utf8",
     stdio: "pipe",
   });
