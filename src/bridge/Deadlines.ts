@@ -23,13 +23,18 @@ const DRAFT_LEFT = "Nothing was sent, but a draft may be left.";
 
 const failUnsent = (error: AccessError) => Effect.fail(notSent(error));
 
+const timedOut = (route: RouteName, message: string, mayHaveChanged: boolean) =>
+  route === "mail"
+    ? new ScriptTimeout({ message, mayHaveChanged })
+    : new MailUnavailable({ reason: "server_unreachable", message });
+
 const within = (seconds: number, route: RouteName, consequence = "", mayHaveChanged = false) =>
   Effect.timeoutOrElse({
     duration: seconds * 1000,
     orElse: () => {
       const hint = route === "mail" ? "A permission prompt or a dialog may be waiting in Mail. " : "";
       const message = `${SUBJECT[route]} did not finish within ${seconds} seconds. ${hint}${consequence}`.trim();
-      return Effect.fail(new ScriptTimeout({ message, mayHaveChanged }));
+      return Effect.fail(timedOut(route, message, mayHaveChanged));
     },
   });
 
@@ -45,7 +50,7 @@ export const enteringWithin = <A, E, R, B, E2>(
     return Effect.raceFirst(enter(Effect.sync(() => void (entered = true))), giveUp);
   });
 
-const unknownStatus = ({ message: detail }: ScriptTimeout): Effect.Effect<BridgeStatus> =>
+const unknownStatus = ({ message: detail }: AccessError): Effect.Effect<BridgeStatus> =>
   Effect.succeed({
     store: { state: "unreadable", detail },
     automation: { state: "unknown", detail },
@@ -61,6 +66,7 @@ export const boundedBridge = (bridge: MailBridgeShape, timeoutSeconds: number): 
   const busy = new MailUnavailable({ message: `Mail was busy for ${LOCK_SECONDS} seconds, so nothing was started.` });
   const stageMessage = bridge.stageMessage?.bind(bridge);
   const fetchMail = bridge.fetchMail?.bind(bridge);
+  const signature = bridge.signature?.bind(bridge);
   const bounded: EveryMember = {
     directory: limited(Effect.suspend(() => bridge.directory)),
     directoryFromMail: limited(Effect.suspend(() => bridge.directoryFromMail)),
@@ -95,7 +101,12 @@ export const boundedBridge = (bridge: MailBridgeShape, timeoutSeconds: number): 
     keepDraft: (...args) => bridge.keepDraft(...args),
     discard: (...args) => bridge.discard(...args),
     awaitRebounds: bridge.awaitRebounds,
-    signature: bridge.signature?.bind(bridge),
+    signature:
+      signature &&
+      ((account) =>
+        Effect.catch(limited(signature(account)), ({ message }) =>
+          Effect.succeed({ signature: undefined, notes: [`No signature was added. ${message}`] }),
+        )),
     selection: bridge.selection && limited(bridge.selection),
     fetchMail: fetchMail && ((accounts) => limited(fetchMail(accounts))),
     changeStamp: bridge.changeStamp && limited(bridge.changeStamp),
@@ -132,9 +143,7 @@ export const boundedSender = (sender: Sender, timeoutSeconds: number): Sender =>
       Effect.timeoutOrElse({
         duration: timeoutSeconds * 1000,
         orElse: (): Effect.Effect<never, AccessError | SendStatusUnknown> =>
-          staged.callOff()
-            ? failUnsent(new ScriptTimeout({ message: `${silence}.`, mayHaveChanged: false }))
-            : unknown(silence),
+          staged.callOff() ? failUnsent(timedOut(route, `${silence}.`, false)) : unknown(silence),
       }),
       Effect.catchDefect((defect) => unknown(`Sending broke off (${describeCause(defect)})`)),
     ),
@@ -150,8 +159,9 @@ export const boundedSender = (sender: Sender, timeoutSeconds: number): Sender =>
     stage: (composition) => staging(sender.stage(composition)),
     drafts: (account) => limited(sender.drafts(account)),
     openDraft: (draft, origin) =>
-      Effect.map(limited(sender.openDraft(draft, origin)), (open) => ({
+      Effect.map(limited(sender.openDraft(draft, origin)), ({ stageFile, ...open }) => ({
         ...open,
+        ...(stageFile && { stageFile: (file) => limited(stageFile(file)) }),
         stage: (revision) => staging(open.stage(revision)),
         remove: within(seconds, route, "", true)(open.remove),
       })),

@@ -63,6 +63,9 @@ export interface MessageRef {
   readonly lastingId?: string;
 }
 
+/** True of a message that Mail has not downloaded, such as a draft that was just saved over IMAP. */
+export const isOnlyOnServer = ({ number }: MessageRef): boolean => number === 0;
+
 export interface MessageState {
   readonly isRead: boolean;
   readonly isFlagged: boolean;

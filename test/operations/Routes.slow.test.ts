@@ -119,6 +119,15 @@ describe.each(["mail", "server"] as const)("on the %s route", (route) => {
     expect((await delivered()).map(({ text }) => text.split("Acme").length - 1 <= 1)).toEqual([true]);
   });
 
+  it("a reply that was drafted is still a reply once its original is archived", async () => {
+    const { mail, server, delivered } = await desk(route, { safetyProfile: "safe_manage" });
+    const { id: message_id, number, messageId } = mail.add();
+    const { draft_id } = await server.call("mail_reply_message", { message_id, body: "Yes.", draft: true });
+    mail.library.moveMessage(number, { mailbox: "Archive" });
+    await server.call("mail_send_draft", { draft_id });
+    expect(await delivered()).toMatchObject([{ inReplyTo: `<${messageId}>` }]);
+  });
+
   it("every tool that takes a message_id takes a draft_id", async () => {
     const { mail, server, put } = await desk(route);
     const original = mail.add();
@@ -173,7 +182,7 @@ describe("a send to the server", () => {
     const answer = server.attempt("mail_send_message", HELLO, { signal: abort.signal });
     await vi.waitUntil(() => hangs, { interval: 5, timeout: 20_000 });
     await (end === "timeout" ? server.wait(30_000) : abort.abort());
-    const tag = status === "unknown" ? "SendStatusUnknown" : "ScriptTimeout";
+    const tag = status === "unknown" ? "SendStatusUnknown" : "MailUnavailable";
     expect((await answer).error?._tag).toBe(end === "timeout" ? tag : undefined);
     expect((await server.call("mail_history")).operations[0].status).toBe(status);
     smtp.cut();
@@ -211,6 +220,12 @@ describe("across routes", () => {
     expect((await later.call("mail_send_message", { ...HELLO, allow_duplicate: true })).route).toBe("server");
     mail.library.addMessage({ mailbox: "Sent", raw: smtp.accepted[0]!.raw, receivedAt: new Date() });
     expect((await later.call("mail_history", { operation_id })).operations[0].status).toBe("unknown");
+  });
+
+  it("without Mail, an account that is not connected is told of those that are", async () => {
+    const { server } = await desk("server");
+    const { message } = await server.refusal("mail_send_message", { ...HELLO, from_account: "Home" });
+    expect(message).toMatch(/There is no Mail.*connected account/);
   });
 
   it("a draft that only the server has is not forwarded through Mail", async () => {

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import type { AttachmentInfo, ReadOptions } from "../../domain/Content.ts";
 import { type AccessError, describeCause, MailUnavailable, type MessageNotFound } from "../../domain/Errors.ts";
 import { safeFileName } from "../../domain/FileName.ts";
-import type { Account, Message } from "../../domain/Mail.ts";
+import { type Account, isOnlyOnServer, type Message } from "../../domain/Mail.ts";
 import type { MessageSource } from "../../mime/MessageSource.ts";
 import { scratchFolder } from "../../platform/PrivateFiles.ts";
 import type { MailReading } from "../MailBridge.ts";
@@ -46,7 +46,7 @@ export const makeContents = ({
 }: Sources): Pick<MailReading, "read" | "stageAttachment" | "stageMessage"> => {
   /** A file that Mail has just removed is as good as none. A draft that only the server has, numbered 0, has none. */
   const tryDisk = <A>(message: Message, use: (source: MessageSource) => Effect.Effect<A, MailUnavailable>) =>
-    Effect.flatMap(message.number === 0 ? Effect.undefined : fromDisk(message), (source) =>
+    Effect.flatMap(isOnlyOnServer(message) ? Effect.undefined : fromDisk(message), (source) =>
       source === undefined
         ? Effect.undefined
         : Effect.catch(use(source), () => Effect.as(Effect.logDebug("A message file was unreadable"), undefined)),

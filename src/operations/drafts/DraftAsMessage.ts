@@ -1,12 +1,12 @@
 /** A draft for the tools that take a message id. One that only a server has is known by its lasting id alone. */
 import * as Effect from "effect/Effect";
 import { MailBridge, type Thread } from "../../bridge/MailBridge.ts";
-import { COMPLETE, type Message } from "../../domain/Mail.ts";
+import { COMPLETE, isOnlyOnServer, type Message } from "../../domain/Mail.ts";
 import { findByLastingId, type KnownDraft } from "./DraftIds.ts";
 import { findOrigin } from "./DraftOrigin.ts";
 
 const messageOf = ({ id, message }: KnownDraft): Message =>
-  message.number === 0 ? { ...message, lastingId: id } : message;
+  isOnlyOnServer(message) ? { ...message, lastingId: id } : message;
 
 export const draftAsMessage = (id: string) => Effect.map(findByLastingId(id), messageOf);
 

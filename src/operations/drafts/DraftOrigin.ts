@@ -3,6 +3,7 @@ import * as Effect from "effect/Effect";
 import { MailBridge } from "../../bridge/MailBridge.ts";
 import type { DraftOrigin } from "../../bridge/routes/Routes.ts";
 import type { MessageHeaders } from "../../domain/Content.ts";
+import { isOnlyOnServer } from "../../domain/Mail.ts";
 import { isForward, normalizeSubject } from "../../domain/Subject.ts";
 import type { KnownDraft } from "./DraftIds.ts";
 
@@ -21,7 +22,7 @@ const originByHeaders = (headers: MessageHeaders | undefined): KnownDraft["origi
 /** Mail cannot search by Message-ID, so the thread and then the subject narrow it down. */
 const withHeaderId = Effect.fnUntraced(function* ({ message }: KnownDraft, wanted: string) {
   const bridge = yield* MailBridge;
-  const inThread = message.number === 0 ? [] : (yield* bridge.thread(message, { forActing: true })).messages;
+  const inThread = isOnlyOnServer(message) ? [] : (yield* bridge.thread(message, { forActing: true })).messages;
   const direct = inThread.find(({ headerId, mailbox }) => headerId === wanted && mailbox.role !== "drafts");
   const topic = normalizeSubject(message.subject);
   if (direct !== undefined || topic === "") return direct;

@@ -5,7 +5,7 @@ import { leavingTime } from "../../domain/Call.ts";
 import type { Change } from "../../domain/Changes.ts";
 import { ChangeNotConfirmed, MailUnavailable, PartialFailure } from "../../domain/Errors.ts";
 import { type Intent, type Item, NOT_BEGUN } from "../../domain/Item.ts";
-import type { Message } from "../../domain/Mail.ts";
+import { isOnlyOnServer, type Message } from "../../domain/Mail.ts";
 import { messageIdOf } from "../../domain/MessageId.ts";
 import { putItems } from "../../journal/Items.ts";
 import { transact } from "../../journal/Journal.ts";
@@ -30,7 +30,7 @@ export const idOf = ({ message }: Item): string => messageIdOf(message);
 
 /** Null where that is not known, as for a message that Mail has yet to fetch from the server and give a number. */
 export const newIdOf = ({ now }: Item): string | null =>
-  now === undefined || now.number === 0 ? null : messageIdOf(now);
+  now === undefined || isOnlyOnServer(now) ? null : messageIdOf(now);
 
 const phraseOf = (change: Change, what: string): string => {
   switch (change._tag) {

@@ -3,7 +3,14 @@ import * as Effect from "effect/Effect";
 import { MailBridge } from "../../bridge/MailBridge.ts";
 import { InvalidInput, TargetAmbiguous, TargetNotFound } from "../../domain/Errors.ts";
 import type { Intent } from "../../domain/Item.ts";
-import { type Account, type Directory, listedIn, type Mailbox, type MessageRef } from "../../domain/Mail.ts";
+import {
+  type Account,
+  type Directory,
+  isOnlyOnServer,
+  listedIn,
+  type Mailbox,
+  type MessageRef,
+} from "../../domain/Mail.ts";
 import { mailboxWithRole, placeOfTarget, resolveTarget, resolveTargetAccount } from "../../domain/Names.ts";
 import type { Gate } from "../Gate.ts";
 import { servesAs } from "../ThreadCopies.ts";
@@ -85,9 +92,9 @@ export const previewedMoveFor: typeof moveFor = (directory, home, request) =>
     return Effect.fail(target === "mailbox" ? new TargetNotFound({ target, message, candidates }) : error);
   });
 
-/** A message without a number is only on its server, which can have mailboxes that the directory lacks. */
-export const hasNoMailbox = (directory: Directory, { mailbox, number }: MessageRef): boolean =>
-  number !== 0 && listedIn(directory, mailbox) === undefined;
+/** A server can have mailboxes that the directory lacks. */
+export const hasNoMailbox = (directory: Directory, message: MessageRef): boolean =>
+  !isOnlyOnServer(message) && listedIn(directory, message.mailbox) === undefined;
 
 /** A recorded change with its target as things stand now, created if the move says so. */
 export const withTarget = Effect.fnUntraced(function* (gate: Gate, known: Directory, intent: Intent) {

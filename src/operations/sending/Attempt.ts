@@ -13,7 +13,7 @@ import { recordAfterwards, transact } from "../../journal/Journal.ts";
 import { addOperation, describeOperation } from "../../journal/Operations.ts";
 import { whilePreparing } from "../../journal/PreparingLock.ts";
 import { addSend, moveSend, type SendState } from "../../journal/Sends.ts";
-import { rememberDraft } from "../drafts/DraftIds.ts";
+import { rememberDraft } from "../drafts/RememberDraft.ts";
 import type { Gate } from "../Gate.ts";
 import { claimSend } from "./DuplicateGuard.ts";
 import { identityAmong } from "./FromAddress.ts";

@@ -1,6 +1,7 @@
 /** New mail and forwards. */
 import * as Effect from "effect/Effect";
 import { MailBridge } from "../../bridge/MailBridge.ts";
+import { isOnlyOnServer } from "../../domain/Mail.ts";
 import { type Gate, openGate } from "../Gate.ts";
 import { untilAnswered } from "./Answered.ts";
 import { dispatch, saveDraft } from "./Dispatch.ts";
@@ -41,7 +42,7 @@ export const forwardMessage = Effect.fn("Compose.forwardMessage")(function* (
   const { written, facts } = yield* checkWriting(request, { needsTo: true });
   const original = yield* MailBridge.use((bridge) => bridge.find(request.messageId));
   const departure = yield* chooseDeparture(gate, request.fromAccount, { message: original, headers: undefined });
-  if (original.number === 0 && departure.sender.route === "mail") {
+  if (isOnlyOnServer(original) && departure.sender.route === "mail") {
     return yield* invalid("Only the server has this draft so far. Another account can forward it once Mail has it.");
   }
   const composition = { ...written, _tag: "Forward", sender: departure.identity, original } as const;

@@ -4,6 +4,7 @@ import * as Option from "effect/Option";
 import type { Sender } from "../../bridge/routes/Routes.ts";
 import { type Address, addressKey, parseAddressList } from "../../domain/Address.ts";
 import type { Identity } from "../../domain/Changes.ts";
+import { withConsequence } from "../../domain/Consequence.ts";
 import type { MessageHeaders } from "../../domain/Content.ts";
 import { AccountNotFound } from "../../domain/Errors.ts";
 import { type Account, type Directory, type Message, sameAccount } from "../../domain/Mail.ts";
@@ -16,6 +17,8 @@ export interface Original {
   readonly message: Message;
   readonly headers: MessageHeaders | undefined;
 }
+
+const WITHOUT_MAIL = "A connected account needs no Mail: name it in from_account. mail_health lists them.";
 
 const identitiesOf = (accounts: ReadonlyArray<Account>): ReadonlyArray<Identity> =>
   accounts.flatMap((account) => account.addresses.map((address) => ({ account, address })));
@@ -77,7 +80,10 @@ export const identitiesFor = Effect.fnUntraced(function* (gate: Gate, fromAccoun
     const sender = yield* gate.senderFor(identity?.account);
     if (sender.route === "server") return { directory: connected, fallback: identity };
   }
-  return { directory: yield* (yield* gate.senderFor(undefined)).identities, fallback: undefined };
+  const directory = yield* Effect.mapError((yield* gate.senderFor(undefined)).identities, (error) =>
+    connected === undefined ? error : withConsequence(error, WITHOUT_MAIL),
+  );
+  return { directory, fallback: undefined };
 });
 
 export const departureFrom = Effect.fnUntraced(function* (

@@ -9,6 +9,7 @@ import { ownAddresses } from "../../domain/Names.ts";
 import { subjectKey } from "../../domain/Subject.ts";
 import { transact } from "../../journal/Journal.ts";
 import { moveSend, type Send, type SendRecord, sendsOpenSince } from "../../journal/Sends.ts";
+import { orDropped } from "../../platform/Dropped.ts";
 import { lookAlongRoute } from "../Gate.ts";
 
 /** A copy carries a server's time in whole seconds, so it can look a little older than its send. */
@@ -48,13 +49,8 @@ const matched = (sends: ReadonlyArray<Send>, seen: ReadonlyArray<Trace>, own: Re
 const earliest = (sends: ReadonlyArray<Send>) => Math.min(...sends.map(({ created_at }) => created_at)) - EARLY_MILLIS;
 
 /** Undefined when the answer did not come in time; the send then stays open, and the caller says so. */
-const look = <A, E extends { readonly _tag: string }, R>(effect: Effect.Effect<A, E, R>) =>
-  effect.pipe(
-    Effect.timeout(LOOK_MILLIS),
-    Effect.catch(({ _tag }) =>
-      Effect.as(Effect.logDebug(`An open send could not be looked for (${_tag}).`), undefined),
-    ),
-  );
+const look = <A, E, R>(effect: Effect.Effect<A, E, R>) =>
+  orDropped("An open send could not be looked for", Effect.timeout(effect, LOOK_MILLIS));
 
 /** Settles the rivals that took one route. Those of any route can account for a copy, as an account can change routes. */
 const settleAlong = Effect.fnUntraced(function* (server: string, rivals: ReadonlyArray<Send>) {

@@ -2,10 +2,10 @@
 import * as Effect from "effect/Effect";
 import type { FetchMessageObject, FetchQueryObject } from "imapflow";
 import { groupBy } from "../../../domain/Groups.ts";
-import { mailboxKey, type MessageRef } from "../../../domain/Mail.ts";
+import { isOnlyOnServer, mailboxKey, type MessageRef } from "../../../domain/Mail.ts";
 import { findOnServer, type Wanted } from "../../../servers/FindOnServer.ts";
 import type { ImapSession } from "../../../servers/ImapSession.ts";
-import { listLast } from "./sending/ServerMailbox.ts";
+import { listLast } from "./ServerMailbox.ts";
 
 const RECENT_DRAFTS = 100;
 
@@ -26,17 +26,17 @@ export const fetchCopies = Effect.fnUntraced(function* (
   query: FetchQueryObject,
 ) {
   const copies: Array<FetchMessageObject | undefined> = messages.map(() => undefined);
-  const groups = groupBy(messages.entries(), ([, { mailbox, number }]) => `${number === 0} ${mailboxKey(mailbox)}`);
+  const groups = groupBy(messages.entries(), ([, one]) => `${isOnlyOnServer(one)} ${mailboxKey(one.mailbox)}`);
   for (const group of groups.values()) {
-    const [[, { mailbox, number }]] = group;
+    const [[, first]] = group;
+    const [mailbox, isNew] = [first.mailbox, isOnlyOnServer(first)];
     // A Gmail user can hide All Mail from IMAP.
-    const path = (number === 0 ? undefined : yield* session.homeOf(mailbox)) ?? (yield* session.pathOf(mailbox));
+    const path = (isNew ? undefined : yield* session.homeOf(mailbox)) ?? (yield* session.pathOf(mailbox));
     if (path === undefined) continue;
     const known = group.flatMap(([at]) => wanted[at] ?? []);
-    const sought =
-      number === 0
-        ? yield* withDraftHints(session, path, known)
-        : yield* Effect.as(session.open(path, { readOnly: true }), known);
+    const sought = isNew
+      ? yield* withDraftHints(session, path, known)
+      : yield* Effect.as(session.open(path, { readOnly: true }), known);
     const found = yield* findOnServer(session, sought, query);
     for (const [position, [at]] of group.entries()) copies[at] = found[position]?.[0];
   }

@@ -2,11 +2,11 @@
 import * as Effect from "effect/Effect";
 import type { FetchQueryObject } from "imapflow";
 import { MailUnavailable, MessageNotFound } from "../../../domain/Errors.ts";
-import type { Message, MessageRef } from "../../../domain/Mail.ts";
+import { isOnlyOnServer, type Message, type MessageRef } from "../../../domain/Mail.ts";
 import { fromBytes, type MessageSource } from "../../../mime/MessageSource.ts";
 import type { Supplier } from "../../reading/Contents.ts";
 import { headersOfBlock } from "../../reading/HeaderBlocks.ts";
-import { againIfCut } from "./sending/ServerMailbox.ts";
+import { againIfCut } from "./ServerMailbox.ts";
 import type { ServerContext } from "./ServerContext.ts";
 import { fetchCopies } from "./FetchCopies.ts";
 
@@ -28,7 +28,7 @@ export const makeServerReader = ({ servers, wanted }: ServerContext) => {
     if (known !== undefined) return known;
     const [copy] = yield* fetch([message], { source: true });
     if (copy?.source === undefined) {
-      return yield* message.number === 0
+      return yield* isOnlyOnServer(message)
         ? new MessageNotFound({ message: "The draft is not on the server any more." })
         : new MailUnavailable({ message: NOT_THERE });
     }

@@ -11,7 +11,7 @@ import type { MailStoreShape } from "../../../../store/MailStore.ts";
 import { makeMovesBegun } from "../../MovesBegun.ts";
 import type { Finding, OpenMove } from "../../Routes.ts";
 import type { MessageFiler } from "../../SharedOut.ts";
-import { againIfCut } from "../sending/ServerMailbox.ts";
+import { againIfCut } from "../ServerMailbox.ts";
 import type { ServerContext } from "../ServerContext.ts";
 import { findLabelled, hasLabel, openAllMail, readLabels, type Relabelling, writeLabel } from "./GmailLabels.ts";
 import { notOnServer, stateOf } from "./ServerCopies.ts";

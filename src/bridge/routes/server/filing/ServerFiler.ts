@@ -2,7 +2,7 @@
 import * as Effect from "effect/Effect";
 import type { Change, Outcome } from "../../../../domain/Changes.ts";
 import { inAllMail, onlyRelabels } from "../../../../domain/Labels.ts";
-import { type MessageRef, sameMailbox } from "../../../../domain/Mail.ts";
+import { isOnlyOnServer, type MessageRef, sameMailbox } from "../../../../domain/Mail.ts";
 import { makeCorrections, verdictsOf } from "../../../../store/Corrections.ts";
 import type { MailStoreShape } from "../../../../store/MailStore.ts";
 import type { Filer } from "../../Routes.ts";
@@ -46,7 +46,7 @@ export const makeServerFiler = Effect.fnUntraced(function* (context: ServerConte
       const throughMail = asMailHasThem(mail);
       const onLabels = change._tag === "Move" ? relabel(change) : throughMail;
       return Effect.succeed((message) => {
-        if (message.number === 0) return serverOnly;
+        if (isOnlyOnServer(message)) return serverOnly;
         return isRelabelling(change, message) ? onLabels : throughMail;
       });
     }),

@@ -9,7 +9,7 @@ import { describeMailbox, mailboxWithRole } from "../../../../domain/Names.ts";
 import type { ImapSession } from "../../../../servers/ImapSession.ts";
 import type { Finding } from "../../Routes.ts";
 import type { MessageFiler } from "../../SharedOut.ts";
-import { againIfCut, expunge } from "../sending/ServerMailbox.ts";
+import { againIfCut, expunge } from "../ServerMailbox.ts";
 import type { ServerContext } from "../ServerContext.ts";
 import { COLOR_BITS, copiesOnServer, notOnServer, type ServerCopy, stateOf } from "./ServerCopies.ts";
 

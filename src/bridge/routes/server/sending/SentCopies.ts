@@ -12,7 +12,7 @@ import { parseHeaders } from "../../../../mime/Headers.ts";
 import type { ImapSession } from "../../../../servers/ImapSession.ts";
 import type { Evidence, Trace } from "../../Routes.ts";
 import type { ServerContext } from "../ServerContext.ts";
-import { againIfCut, ensurePath, type Entry, expunge, findPath, headerOf, listLast } from "./ServerMailbox.ts";
+import { againIfCut, ensurePath, type Entry, expunge, findPath, headerOf, listLast } from "../ServerMailbox.ts";
 
 const MARK = "X-Sent-Copy";
 /** How far back twins are looked for, and how far evidence is. */

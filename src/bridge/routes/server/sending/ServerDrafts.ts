@@ -4,7 +4,7 @@ import * as Effect from "effect/Effect";
 import { randomUUID } from "node:crypto";
 import type { KeptDraft } from "../../../../domain/Changes.ts";
 import { ChangeNotConfirmed, MailUnavailable, MessageNotFound } from "../../../../domain/Errors.ts";
-import type { Mailbox, Message } from "../../../../domain/Mail.ts";
+import { isOnlyOnServer, type Mailbox, type Message } from "../../../../domain/Mail.ts";
 import { topicOf } from "../../../../domain/Subject.ts";
 import { type Letter, ownCopy, writeLetter } from "../../../../mime/compose/Letter.ts";
 import type { ImapSession } from "../../../../servers/ImapSession.ts";
@@ -20,7 +20,7 @@ import {
   headerOf,
   listLast,
   mailsMailbox,
-} from "./ServerMailbox.ts";
+} from "../ServerMailbox.ts";
 
 /** Mail tells its drafts apart by this. */
 const DRAFT_MARK = "X-Universally-Unique-Identifier";
@@ -113,9 +113,9 @@ export const makeServerDrafts = (context: ServerContext) => {
 
   /** The copy's bytes, and the way to remove that very copy. */
   const fetch = Effect.fn("ServerSender.fetchDraft")(function* (draft: Message) {
-    const [wanted] = draft.number === 0 ? [draft] : yield* context.wanted([draft]);
+    const [wanted] = isOnlyOnServer(draft) ? [draft] : yield* context.wanted([draft]);
     const isIt = ({ uid, headers, receivedAt }: Entry) =>
-      draft.number === 0
+      isOnlyOnServer(draft)
         ? draft.mailKey === `draft ${uid}` && headers.messageId === draft.headerId
         : headers.messageId === wanted?.headerId && (wanted?.headerId !== undefined || receivedAt === draft.receivedAt);
     const { listed, entry, source } = yield* againIfCut(

@@ -14,7 +14,7 @@ import { findOnServer, uidSet } from "../../../../servers/FindOnServer.ts";
 import type { DraftOrigin } from "../../Routes.ts";
 import type { ServerContext } from "../ServerContext.ts";
 import type { makeSentCopies } from "./SentCopies.ts";
-import { againIfCut } from "./ServerMailbox.ts";
+import { againIfCut } from "../ServerMailbox.ts";
 import { type FinalDot, submit } from "./Submission.ts";
 
 /** The longest that an answer waits for the copy in Sent. */

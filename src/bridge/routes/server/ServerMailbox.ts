@@ -1,11 +1,11 @@
-/** Sent and Drafts on the server. They are read by position, since servers search headers late, loosely or not at all. */
+/** Mailboxes on the server. Sent and Drafts are read by position, since servers search headers late, loosely or not at all. */
 import * as Effect from "effect/Effect";
-import type { MessageHeaders } from "../../../../domain/Content.ts";
-import { MailUnavailable } from "../../../../domain/Errors.ts";
-import { mailboxesOf } from "../../../../domain/Names.ts";
-import { parseHeaders } from "../../../../mime/Headers.ts";
-import type { ImapSession } from "../../../../servers/ImapSession.ts";
-import type { ServerContext } from "../ServerContext.ts";
+import type { MessageHeaders } from "../../../domain/Content.ts";
+import { MailUnavailable } from "../../../domain/Errors.ts";
+import { mailboxesOf } from "../../../domain/Names.ts";
+import { parseHeaders } from "../../../mime/Headers.ts";
+import type { ImapSession } from "../../../servers/ImapSession.ts";
+import type { ServerContext } from "./ServerContext.ts";
 
 type OwnRole = "sent" | "drafts";
 
