@@ -39,19 +39,19 @@ type Leftover = Pick<Made, "held" | "tracked">;
 const LATE_FILES_MILLIS = 10_000;
 const MOST_SAVES = 4;
 
-export const NOT_SENT = "Nothing was sent; the checked copy may still be in Drafts.";
+export const UNSENT_WITH_COPY = "Nothing was sent; the checked copy may still be in Drafts.";
 const COPY_LEFT = "Its copy may be left in Drafts.";
 
 export const watchFor = ({ isHidden }: Recipe): Removal["watch"] => (isHidden ? "hidden" : "fresh");
 
 export const closed = new MailUnavailable({
-  message: `Mail has quit or closed the message since it was checked. ${NOT_SENT}`,
+  message: `Mail has quit or closed the message since it was checked. ${UNSENT_WITH_COPY}`,
 });
 
 export const changedSince = (field: Difference) =>
   new ComposeMismatch({
     field,
-    message: `The open message no longer has the ${field} that it was checked with. ${NOT_SENT}`,
+    message: `The open message no longer has the ${field} that it was checked with. ${UNSENT_WITH_COPY}`,
   });
 
 const senderError = (problem: SenderProblem, sender: string | undefined) => {

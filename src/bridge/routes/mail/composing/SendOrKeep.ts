@@ -17,7 +17,7 @@ import { forwardRecipe } from "./Forwarding.ts";
 import { newMailRecipe } from "./Recipe.ts";
 import { replyRecipe } from "./Replying.ts";
 import * as SaveAndVerify from "./SaveAndVerify.ts";
-import { changedSince, closed, type Made, NOT_SENT, watchFor } from "./SaveAndVerify.ts";
+import { changedSince, closed, type Made, UNSENT_WITH_COPY, watchFor } from "./SaveAndVerify.ts";
 
 const COPY_LEFT = "Mail has left a copy in Drafts. Do not send it again.";
 const COPY_MAY_APPEAR = "If Mail is busy, a copy may still appear in Drafts. Do not send it again.";
@@ -84,7 +84,7 @@ export const make = Effect.fnUntraced(function* (
       return yield* result.reason === "no-subject"
         ? new ComposeMismatch({
             field: "subject",
-            message: `Mail would stop to ask about the empty subject. ${NOT_SENT}`,
+            message: `Mail would stop to ask about the empty subject. ${UNSENT_WITH_COPY}`,
           })
         : result.reason === "gone"
           ? closed
