@@ -1,9 +1,6 @@
-/** What macOS's `Accounts4.sqlite` says of each account. A mail account often leaves a fact to its parent. */
-import { statSync } from "node:fs";
-import { join } from "node:path";
+/** The name and addresses that `Accounts4.sqlite` records for each account. */
 import { type Database, integer, type Row, text } from "../platform/Sqlite.ts";
-import { openReadOnly } from "./EnvelopeIndex.ts";
-import { entriesOf, parsePropertyList, type PlistValue } from "./PropertyList.ts";
+import { archivedValues, familyOf, readAccountsDatabase } from "./AccountsDatabase.ts";
 
 export interface AccountRecord {
   readonly name: string;
@@ -17,29 +14,7 @@ const ALIAS_KEYS = ["EmailAddresses", "EmailAliases"];
 const ADDRESS_KEYS = ["IdentityEmailAddress", ...ALIAS_KEYS];
 const NAME_KEYS = ["IdentityDisplayName", "FullUserName", "ACPropertyFullName"];
 
-export const accountsPath = (library: string) => join(library, "Accounts", "Accounts4.sqlite");
-
 const isAddress = (value: string) => /^[^\s@<>]+@[^\s@<>]+$/.test(value);
-
-/** Changes whenever the accounts may have. */
-export const accountsStamp = (library: string): string => {
-  const path = accountsPath(library);
-  try {
-    return [path, `${path}-wal`].map((file) => statSync(file, { throwIfNoEntry: false })?.ctimeMs).join();
-  } catch {
-    // Reading the accounts meets the same failure, and reports it.
-    return "";
-  }
-};
-
-/** The parts of a value that NSKeyedArchiver wrote, which keeps them all in one flat list. */
-export const archivedValues = async (value: Row[string] | undefined): Promise<ReadonlyArray<PlistValue>> => {
-  if (!(value instanceof Uint8Array)) return [];
-  const objects = entriesOf(await parsePropertyList(value))["$objects"];
-  return (Array.isArray(objects) ? objects : [])
-    .map((object) => entriesOf(object)["NS.string"] ?? object)
-    .filter((object) => object !== "$null");
-};
 
 const archivedStrings = async (value: Row[string] | undefined): Promise<ReadonlyArray<string>> =>
   (await archivedValues(value)).flatMap((object) => (typeof object === "string" ? object.trim() : []));
@@ -62,20 +37,14 @@ const readTables = (database: Database) => {
 
 /** By lower-case account id. Rejects when the file cannot be read. */
 export const readAccountRecords = async (library: string): Promise<ReadonlyMap<string, AccountRecord>> => {
-  const database = openReadOnly(accountsPath(library));
-  let tables: ReturnType<typeof readTables>;
-  try {
-    tables = readTables(database);
-  } finally {
-    database.close();
-  }
+  const tables = readAccountsDatabase(library, readTables);
   const properties = new Map<string, ReadonlyArray<string>>();
   for (const row of tables.properties) {
     properties.set(`${integer(row["ZOWNER"])} ${text(row["ZKEY"])}`, await archivedStrings(row["ZVALUE"]));
   }
 
   const record = (account: Row): AccountRecord => {
-    const family = [account, ...tables.accounts.filter((other) => other["Z_PK"] === account["parent"])];
+    const family = familyOf(tables.accounts, account);
     const column = (name: string) => family.map((row) => text(row[name]).trim()).find(Boolean) ?? "";
     const values = (keys: ReadonlyArray<string>) =>
       family

@@ -4,7 +4,7 @@ import type { Mailbox } from "../domain/Mail.ts";
 import { type Sighting, weightOf } from "../domain/triage/People.ts";
 import { integer, text } from "../platform/Sqlite.ts";
 import type { MailboxRow } from "./MailboxRows.ts";
-import { addressOf } from "./MessageRows.ts";
+import { addressOf, FLAGS } from "./MessageRows.ts";
 import type { StoreView } from "./StoreView.ts";
 
 /**
@@ -60,8 +60,8 @@ const tallyOf = ({ index }: StoreView, sent: MailboxRow, earlier: Tally | undefi
   return tally;
 };
 
-// Bit 6 marks a draft, which Gmail keeps among the other mail.
-const IN_SCOPE = "+m.mailbox IN scope AND +m.deleted = 0 AND m.flags & 64 = 0";
+// Gmail keeps drafts among the other mail.
+const IN_SCOPE = `+m.mailbox IN scope AND +m.deleted = 0 AND m.flags & ${FLAGS.draft} = 0`;
 
 /** The addresses table is shared by all accounts, so a row counts only if mail in the scope shows it. */
 const sightingsOf = (

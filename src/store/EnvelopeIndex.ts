@@ -68,7 +68,7 @@ export const openReadOnly = (path: string): Database => {
 const readColumns = (database: Database): ReadonlySet<string> => {
   const names = database.prepare("SELECT name FROM pragma_table_info(?)");
   const columns = new Set(
-    [...Object.keys(REQUIRED), "message_global_data", "message_references"].flatMap((table) =>
+    [...Object.keys(REQUIRED), "message_global_data"].flatMap((table) =>
       names.all(table).map((row) => `${table}.${text(row["name"])}`),
     ),
   );

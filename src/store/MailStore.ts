@@ -7,7 +7,7 @@ import * as Semaphore from "effect/Semaphore";
 import { describeCause } from "../domain/Errors.ts";
 import { Settings } from "../domain/Settings.ts";
 import type { StoreStatus } from "../domain/Status.ts";
-import { accountsStamp } from "./AccountRecords.ts";
+import { accountsStamp } from "./AccountsDatabase.ts";
 import { correcting } from "./Correcting.ts";
 import { type EnvelopeIndex, findStoreRoot, openEnvelopeIndex } from "./EnvelopeIndex.ts";
 import { type FileFinder, makeFileFinder } from "./MessageFiles.ts";

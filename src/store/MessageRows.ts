@@ -14,6 +14,9 @@ export interface Placed {
 /** SQL for a number that the copies of one mail share, over `messages m`. Mail without a Message-ID has no copies. */
 export const MAIL_KEY = "CASE WHEN m.message_id = 0 THEN -m.ROWID ELSE m.global_message_id END";
 
+/** Bits of `messages.flags`. */
+export const FLAGS = { answered: 1 << 2, draft: 1 << 6, redirected: 1 << 9 } as const;
+
 /** SQL for a flag's colour: bits 39 to 41 of `flags`, out of reach of JavaScript's operators. `flag_color` is not it. */
 export const FLAG_COLOR = "((m.flags >> 39) & 7)";
 

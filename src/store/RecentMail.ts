@@ -4,11 +4,9 @@ import { isFolder } from "../domain/triage/Incoming.ts";
 import type { Entry } from "../domain/triage/Overview.ts";
 import { type Counters, digest32, type Mark } from "../domain/triage/SinceToken.ts";
 import { integer, text } from "../platform/Sqlite.ts";
-import { HOLDER_COLUMNS, holdersIn, readMessages } from "./MessageRows.ts";
+import { FLAGS, HOLDER_COLUMNS, holdersIn, readMessages } from "./MessageRows.ts";
 import type { StoreView } from "./StoreView.ts";
 
-const ANSWERED = 1 << 2;
-export const DRAFT = 1 << 6;
 const REMEMBERED_ROWS = 20_000;
 
 export const readCounters = ({ index }: StoreView): Counters => {
@@ -95,9 +93,9 @@ const makeListing = (): RecentMail => {
         message,
         thread: integer(row["thread"]) > 0 ? `c${text(row["thread"])}` : message.mailKey,
         list: text(row["list"]) || undefined,
-        isAnswered: (state & ANSWERED) !== 0,
+        isAnswered: (state & FLAGS.answered) !== 0,
         // Gmail keeps a draft in All Mail too.
-        isDraft: held.some(({ role }) => role === "drafts") || ((state & DRAFT) !== 0 && mailbox.role !== "sent"),
+        isDraft: held.some(({ role }) => role === "drafts") || ((state & FLAGS.draft) !== 0 && mailbox.role !== "sent"),
         isWhereItArrived: isWhereItArrived(view, message),
       };
     });

@@ -4,6 +4,7 @@ import type { Account } from "../domain/Mail.ts";
 import { integer, text } from "../platform/Sqlite.ts";
 import type { EnvelopeIndex } from "./EnvelopeIndex.ts";
 import type { MailboxRow } from "./MailboxRows.ts";
+import { FLAGS } from "./MessageRows.ts";
 
 export type Identity = Pick<Account, "addresses" | "fullName">;
 
@@ -18,7 +19,7 @@ const readSample = (index: EnvelopeIndex, sent: MailboxRow) => {
       : "SELECT message_id AS id FROM labels WHERE mailbox_id = ? ORDER BY message_id DESC";
   return index
     .statement(
-      `SELECT a.address, a.comment, m.flags & 512 AS redirected,
+      `SELECT a.address, a.comment, m.flags & ${FLAGS.redirected} AS redirected,
          (SELECT group_concat(lower(b.address), ' ') FROM recipients r JOIN addresses b ON b.ROWID = r.address
           WHERE r.message = m.ROWID) AS recipients
        FROM (${newest} LIMIT ${SAMPLE}) n CROSS JOIN messages m ON m.ROWID = n.id

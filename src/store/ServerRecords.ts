@@ -1,7 +1,6 @@
 /** The servers that `Accounts4.sqlite` records for an account. Any of it may be absent, and iCloud's is on the parent. */
-import { integer, type Row, text } from "../platform/Sqlite.ts";
-import { accountsPath, archivedValues } from "./AccountRecords.ts";
-import { openReadOnly } from "./EnvelopeIndex.ts";
+import { type Database, integer, type Row, text } from "../platform/Sqlite.ts";
+import { archivedValues, familyOf, readAccountsDatabase } from "./AccountsDatabase.ts";
 
 /** What is not known is empty, 0 or undefined. */
 export interface ServerRecord {
@@ -18,35 +17,26 @@ export interface ServerRecords {
   readonly smtp: ServerRecord;
 }
 
-const readTables = (library: string) => {
-  const database = openReadOnly(accountsPath(library));
-  try {
-    return {
-      accounts: database
-        .prepare(
-          `SELECT a.Z_PK, a.ZIDENTIFIER, a.ZUSERNAME, a.ZPARENTACCOUNT, t.ZIDENTIFIER AS type
-           FROM ZACCOUNT a LEFT JOIN ZACCOUNTTYPE t ON t.Z_PK = a.ZACCOUNTTYPE`,
-        )
-        .all(),
-      properties: database
-        .prepare(
-          `SELECT ZOWNER, ZKEY, ZVALUE FROM ZACCOUNTPROPERTY
-           WHERE ZKEY IN ('Hostname', 'PortNumber', 'SSLIsDirect', 'SendingAccountIdentifier')`,
-        )
-        .all(),
-    };
-  } finally {
-    database.close();
-  }
-};
+const readTables = (database: Database) => ({
+  accounts: database
+    .prepare(
+      `SELECT a.Z_PK, a.ZIDENTIFIER, a.ZUSERNAME, a.ZPARENTACCOUNT AS parent, t.ZIDENTIFIER AS type
+       FROM ZACCOUNT a LEFT JOIN ZACCOUNTTYPE t ON t.Z_PK = a.ZACCOUNTTYPE`,
+    )
+    .all(),
+  properties: database
+    .prepare(
+      `SELECT ZOWNER, ZKEY, ZVALUE FROM ZACCOUNTPROPERTY
+       WHERE ZKEY IN ('Hostname', 'PortNumber', 'SSLIsDirect', 'SendingAccountIdentifier')`,
+    )
+    .all(),
+});
 
 /** Undefined for an account that is not there. Rejects when the file cannot be read. */
 export const readServerRecords = async (library: string, accountId: string): Promise<ServerRecords | undefined> => {
-  const { accounts, properties } = readTables(library);
+  const { accounts, properties } = readAccountsDatabase(library, readTables);
   const withId = (id: unknown) =>
     accounts.find((row) => typeof id === "string" && text(row["ZIDENTIFIER"]).toLowerCase() === id.toLowerCase());
-  const familyOf = (row: Row | undefined) =>
-    row === undefined ? [] : [row, ...accounts.filter((other) => other["Z_PK"] === row["ZPARENTACCOUNT"])];
 
   const property = async (owners: ReadonlyArray<Row>, key: string) => {
     const [found] = owners.flatMap((owner) =>
@@ -69,8 +59,8 @@ export const readServerRecords = async (library: string, accountId: string): Pro
 
   const account = withId(accountId);
   if (account === undefined) return undefined;
-  const family = familyOf(account);
-  const sending = familyOf(withId(await property(family, "SendingAccountIdentifier")));
+  const family = familyOf(accounts, account);
+  const sending = familyOf(accounts, withId(await property(family, "SendingAccountIdentifier")));
   return {
     type: text(account["type"]),
     imap: await server(family, family),

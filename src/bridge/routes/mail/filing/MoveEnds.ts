@@ -8,8 +8,8 @@ import { senderKey } from "../../../../domain/SenderKey.ts";
 import { subjectKey } from "../../../../domain/Subject.ts";
 import { integer } from "../../../../platform/Sqlite.ts";
 import type { MailStoreShape } from "../../../../store/MailStore.ts";
-import { holdersOf, LISTED_ROWS, readMessages } from "../../../../store/MessageRows.ts";
-import { DRAFT, readCounters } from "../../../../store/RecentMail.ts";
+import { FLAGS, holdersOf, LISTED_ROWS, readMessages } from "../../../../store/MessageRows.ts";
+import { readCounters } from "../../../../store/RecentMail.ts";
 import type { StoreView } from "../../../../store/StoreView.ts";
 import { withoutStore } from "../../../reading/Fallback.ts";
 import type { Turn } from "./Turn.ts";
@@ -57,7 +57,7 @@ export const holdingsIn = (view: StoreView, { mailbox, numbers, above }: Omit<En
   };
   const fresh =
     above === null ? [] : view.index.statement("SELECT ROWID AS id FROM messages WHERE ROWID > ?").all(above);
-  const drafts = view.index.statement(`SELECT m.ROWID AS id FROM ${LISTED_ROWS} WHERE m.flags & ${DRAFT} != 0`);
+  const drafts = view.index.statement(`SELECT m.ROWID AS id FROM ${LISTED_ROWS} WHERE m.flags & ${FLAGS.draft} != 0`);
   return {
     held: new Map(copiesAmong(numbers).map((copy) => [copy.number, copy])),
     drafts: drafts.all(JSON.stringify(numbers)).map((row) => integer(row["id"])),
