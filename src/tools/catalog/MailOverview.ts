@@ -15,7 +15,9 @@ import { tokenize } from "../../search/Tokens.ts";
 import * as Arguments from "../support/Arguments.ts";
 import { awaitArrival, refreshed } from "../support/Arrivals.ts";
 import { positionOf } from "../support/Cursor.ts";
-import { listedView, OverviewResult, selectedView } from "../support/OverviewResult.ts";
+import { listedView } from "../support/ListedView.ts";
+import { OverviewResult } from "../support/OverviewResult.ts";
+import { selectedView } from "../support/SelectedView.ts";
 import { defineTool, shrinking } from "../support/Tool.ts";
 
 const MOST_ITEMS = 100;
@@ -39,9 +41,6 @@ const countedMail = (query: string | undefined, accountId: string | undefined) =
 const fitting = <Request, Page extends { readonly items: ReadonlyArray<unknown> }, E>(
   list: (request: Request) => Effect.Effect<Page, E>,
 ) => shrinking(list, ({ items }) => items);
-
-// Clients send an empty string for an argument that they mean to leave out.
-const given = (text: string | undefined) => text?.trim() || undefined;
 
 export const mailOverview = defineTool({
   name: "mail_overview",
@@ -107,7 +106,7 @@ export const mailOverview = defineTool({
   output: OverviewResult,
   examples: [{}, { view: "needs_reply", days: 30 }, { view: "people", query: "王伟" }],
   run: Effect.fnUntraced(function* ({ view, days, refresh, wait_seconds: wait, ...args }) {
-    const [query, accountName, cursor] = [given(args.query), given(args.account), given(args.cursor)];
+    const [query, accountName, cursor] = [args.query, args.account, args.cursor].map(Arguments.unlessBlank);
     if (query !== undefined && query.length > Limits.queryCharacters) {
       return yield* new InvalidInput({
         message: `The query has ${query.length} characters; the limit is ${Limits.queryCharacters}.`,
@@ -127,7 +126,7 @@ export const mailOverview = defineTool({
     const directory = yield* bridge.directory;
     const account = accountName === undefined ? undefined : yield* resolveAccount(directory.accounts, accountName);
     const scope = { accountId: account?.id, query };
-    const sinceText = (view === "new" ? cursor : undefined) ?? given(args.since);
+    const sinceText = (view === "new" ? cursor : undefined) ?? Arguments.unlessBlank(args.since);
     const since = sinceText === undefined ? undefined : yield* parseSince(sinceText, scope);
     // What `senders` counts can go straight to mail_organize, so it is held to the same strict reading.
     const strict = view === "senders";

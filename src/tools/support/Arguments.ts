@@ -8,6 +8,9 @@ export const text = (description: string) => Schema.String.annotate({ descriptio
 
 export const optionalText = (description: string) => Schema.optionalKey(text(description));
 
+/** Clients send blank text for an argument that they mean to leave out. */
+export const unlessBlank = (given: string | undefined) => given?.trim() || undefined;
+
 /** Callers may leave it out, and the program always sees a value. */
 export const withDefault = <T>(schema: Schema.Codec<T>, value: T, description?: string) =>
   schema

@@ -5,11 +5,11 @@ import { AttachmentRefused } from "../../domain/Errors.ts";
 import { Settings } from "../../domain/Settings.ts";
 import { prepareToSave } from "../../operations/SaveAttachment.ts";
 import { SafetyPolicy } from "../../safety/SafetyPolicy.ts";
+import { unlessBlank } from "./Arguments.ts";
 
 /** The function that saves a staged file; undefined when nothing is to be saved. Reading needs no more than a bridge. */
 export const saverFor = Effect.fnUntraced(function* (args: { readonly save: boolean; readonly save_as?: string }) {
-  // Clients send an empty string for an argument that they mean to leave out.
-  const saveAs = args.save_as?.trim() || undefined;
+  const saveAs = unlessBlank(args.save_as);
   if (!args.save && saveAs === undefined) return undefined;
   const services = Option.all([yield* Effect.serviceOption(Settings), yield* Effect.serviceOption(SafetyPolicy)]);
   if (Option.isNone(services)) {
