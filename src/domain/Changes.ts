@@ -20,6 +20,9 @@ export type Change =
 
 export type Relocation = Extract<Change, { _tag: "Move" | "Delete" }>;
 
+/** A change that leaves the message where it is. */
+export type Marking = Exclude<Change, Relocation>;
+
 export const isRelocation = (change: Change): change is Relocation =>
   change._tag === "Move" || change._tag === "Delete";
 

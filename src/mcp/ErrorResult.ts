@@ -51,17 +51,19 @@ const STEPS_BY_REASON = {
   no_folder: howToSet(ROOT_SETTING, "an existing folder", "Mail attachment folder"),
 };
 
+const byReason = (code: string, reason: keyof typeof STEPS_BY_REASON, details = {}): Explanation => [
+  code,
+  STEPS_BY_REASON[reason],
+  { ...details, reason },
+];
+
 const explain = (error: MailError, nativeCode: string): Explanation => {
   switch (error._tag) {
     case "InvalidInput":
       return ["INVALID_INPUT", "Correct the arguments and call again. get_tool_info shows the schema and examples."];
     case "AttachmentRefused":
       if (error.reason !== undefined)
-        return [
-          "INVALID_INPUT",
-          STEPS_BY_REASON[error.reason],
-          { path: error.path, reason: error.reason, setting: ROOT_SETTING },
-        ];
+        return byReason("INVALID_INPUT", error.reason, { path: error.path, setting: ROOT_SETTING });
       return [
         "INVALID_INPUT",
         `Give a plain path inside the folder that ${ROOT_SETTING} names, such as invoices/march.pdf. To attach a file from elsewhere, ask the user to copy it there.`,
@@ -70,8 +72,7 @@ const explain = (error: MailError, nativeCode: string): Explanation => {
     case "InvalidMessageId":
       return ["INVALID_MESSAGE_ID", SEARCH_AGAIN];
     case "MessageNotFound":
-      if (error.reason !== undefined)
-        return ["MESSAGE_NOT_FOUND", STEPS_BY_REASON[error.reason], { reason: error.reason }];
+      if (error.reason !== undefined) return byReason("MESSAGE_NOT_FOUND", error.reason);
       return ["MESSAGE_NOT_FOUND", SEARCH_AGAIN];
     case "SafetyPolicyBlock":
       return error.requiredProfile === undefined
@@ -98,16 +99,14 @@ const explain = (error: MailError, nativeCode: string): Explanation => {
         ? ["TARGET_ACCOUNT_AMBIGUOUS", PICK_ACCOUNT, { candidates: error.candidates }]
         : ["TARGET_MAILBOX_AMBIGUOUS", PICK_MAILBOX, { candidates: error.candidates }];
     case "PermissionDenied":
-      if (error.reason !== undefined)
-        return ["PERMISSION_DENIED", STEPS_BY_REASON[error.reason], { reason: error.reason }];
+      if (error.reason !== undefined) return byReason("PERMISSION_DENIED", error.reason);
       return [
         "PERMISSION_DENIED",
         `${permissionSteps()[error.permission]} Then call mail_recheck_permissions.`,
         { permission: error.permission },
       ];
     case "MailUnavailable":
-      if (error.reason !== undefined)
-        return ["MAIL_UNAVAILABLE", STEPS_BY_REASON[error.reason], { reason: error.reason }];
+      if (error.reason !== undefined) return byReason("MAIL_UNAVAILABLE", error.reason);
       return ["MAIL_UNAVAILABLE", "Call mail_health to see what is in reach. If Mail is busy, wait and try again."];
     case "ScriptTimeout":
       return [

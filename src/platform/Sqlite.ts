@@ -15,7 +15,7 @@ const REMEDY = `Use Node 22.16 or a later 22, or 24 or later, or install the opt
 const load: (name: string) => Binding = createRequire(import.meta.url);
 
 /** Node has no SQLite of its own, and the addon does not load. */
-export class SqliteMissing extends Error {}
+class SqliteMissing extends Error {}
 
 const hasFts5 = ({ DatabaseSync }: Binding) => {
   const database = new DatabaseSync(":memory:");

@@ -1,5 +1,6 @@
 /** What a retrying agent does in a run of the fault test, and what must hold whatever went wrong. */
 import { deliveries, runs } from "../../src/simulator/Records.ts";
+import { claimedBy, isComplete } from "./Claims.ts";
 import { MAILBOXES, OUTSIDER, type Trial } from "./Trial.ts";
 
 interface Standing {
@@ -154,14 +155,12 @@ export const filingScene = async (trial: Trial) => {
     for (const key of claims) check(isDone(now.get(key)!), `a success was false: ${key}`);
   };
   for (let attempt = 0; attempt < 2; attempt++) {
-    const { result, error } = await trial.callWithFaults(tool, args, event);
+    const answer = await trial.callWithFaults(tool, args, event);
     const now = checkOthers(trial, before, keys);
-    const skipped = (result?.skipped ?? []).map(({ message_id }: any) => message_id);
-    const isComplete = result !== undefined && !result.remaining;
-    const claimed = named.filter(({ id }) => (isComplete ? !skipped.includes(id) : error?.done?.includes(id)));
+    const claimed = named.filter(({ id }) => claimedBy(answer, [id]).length > 0);
     claims.push(...claimed.map(({ messageId }) => messageId));
     if (!trial.switches.sourceLingers) checkClaims(now);
-    if (isComplete) break;
+    if (isComplete(answer)) break;
   }
   // By now a lingering copy has gone, and what Gmail hands back is back.
   trial.letMailFinish();

@@ -1,5 +1,5 @@
 /** Filing on the server route by an agent that retries and then undoes, and what must hold whatever broke. */
-import type { Answer } from "../operations/World.ts";
+import { claimedBy } from "./Claims.ts";
 import type { ServerTrial } from "./ServerTrial.ts";
 
 /** Undoes every change, the first time under a fault. */
@@ -14,13 +14,6 @@ const undoAll = async ({ call, check }: ServerTrial, checkNothingLost: () => voi
     }
     check(result?.remaining === 0, "undo did not finish on a healthy server");
   }
-};
-
-/** The ids of the messages that an answer says are done. */
-const claimedBy = ({ result, error }: Answer, ids: ReadonlyArray<string>) => {
-  const skipped = (result?.skipped ?? []).map(({ message_id }: any) => message_id);
-  const isComplete = result !== undefined && !result.remaining;
-  return ids.filter((id) => (isComplete ? !skipped.includes(id) : error?.done?.includes(id)));
 };
 
 export const labelScene = async (trial: ServerTrial) => {

@@ -15,7 +15,7 @@ import { serverAccount } from "./support/ServerAccount.ts";
 
 export const ADDRESS = "me@work.example";
 
-export const ACCOUNT: Account = { id: "A-1", name: "Work", addresses: [ADDRESS], fullName: "Me", usesLabels: false };
+const ACCOUNT: Account = { id: "A-1", name: "Work", addresses: [ADDRESS], fullName: "Me", usesLabels: false };
 
 export const mailbox = (path: string, role?: Role): Mailbox => ({ account: ACCOUNT, path, role, total: 0, unread: 0 });
 

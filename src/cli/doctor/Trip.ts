@@ -16,7 +16,7 @@ export const TEXT = `Quotes " and \\, 中文 and 🙂 arrive unchanged.`;
 export const FILE = "检查.txt";
 
 /** The names are the simulator's, so that a report can be played back. */
-const SWITCHES = [...new Set([...Object.keys(VARIANTS), "sourceLingers", "draftRemovedBy"])];
+const SWITCHES = Object.keys(VARIANTS);
 
 export interface Trip {
   readonly account: Account;

@@ -25,7 +25,7 @@ const GMAIL = { home: "INBOX", folder: FOLDER, trash: "[Gmail]/Trash" };
 let added = 0;
 
 /** Every message is the only one with its Message-ID and second. */
-export const letterFor = (subject: string) => {
+const letterFor = (subject: string) => {
   const [headerId, date] = [`${++added}@example.com`, new Date(Date.UTC(2026, 2, 1) + added * 10_000)];
   const encoded = `=?utf-8?B?${Buffer.from(subject).toString("base64")}?=`;
   const raw = `From: ${FROM}\r\nSubject: ${encoded}\r\nMessage-ID: <${headerId}>\r\n\r\nHello\r\n`;

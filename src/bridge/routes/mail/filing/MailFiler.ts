@@ -4,7 +4,7 @@ import { ScriptRunner } from "../../../../automation/ScriptRunner.ts";
 import { type Setting, showingMillis } from "../../../../automation/scripts/filing/ChangeProtocol.ts";
 import { addressOf } from "../../../../automation/scripts/lib/Mailboxes.ts";
 import { identityFor } from "../../../../automation/scripts/lib/Resolve.ts";
-import { type Change, isRelocation, type Outcome, type Relocation } from "../../../../domain/Changes.ts";
+import { type Change, isRelocation, type Marking, type Outcome } from "../../../../domain/Changes.ts";
 import { ChangeNotConfirmed, NativeError } from "../../../../domain/Errors.ts";
 import { groupBy } from "../../../../domain/Groups.ts";
 import { type Account, FLAG_COLORS, type Mailbox, mailboxKey, type MessageRef } from "../../../../domain/Mail.ts";
@@ -20,8 +20,6 @@ import { holdingsIn } from "./MoveEnds.ts";
 import { type Group, REBOUND_MILLIS, relocate } from "./Moves.ts";
 import { startTurn, type Turn } from "./Turn.ts";
 import { outcomeOfReport } from "./Verdicts.ts";
-
-type Marking = Exclude<Change, Relocation>;
 
 const settingOf = (change: Marking): Setting => {
   if (change._tag === "Mark") return change;

@@ -16,7 +16,7 @@ import { type MoveWatch, startWatch } from "./MoveWatch.ts";
 import type { Turn } from "./Turn.ts";
 import { type Commanded, hasArrived, lingers, outcomeOfReport, outcomeOfSighting } from "./Verdicts.ts";
 
-/** How long a move out of a Gmail label must last before it is believed. The report says only "seconds". */
+/** How long a move out of a Gmail label must last before it is believed. One is reported to come back within seconds. */
 const GMAIL_MILLIS = 6_000;
 /** The same for an Exchange folder: as long as the slowest move has taken. */
 export const REBOUND_MILLIS = 9_000;

@@ -1,7 +1,7 @@
 /** Files a message that Mail does not have yet, such as a draft just saved on the server. Its Message-ID finds it. */
 import * as Effect from "effect/Effect";
 import * as Struct from "effect/Struct";
-import { type Change, isRelocation, type Outcome, type Relocation } from "../../../../domain/Changes.ts";
+import { type Change, isRelocation, type Marking, type Outcome, type Relocation } from "../../../../domain/Changes.ts";
 import { ChangeNotConfirmed, InvalidInput } from "../../../../domain/Errors.ts";
 import { satisfies } from "../../../../domain/Item.ts";
 import { FLAG_COLORS, type Mailbox, type MessageRef, sameMailbox } from "../../../../domain/Mail.ts";
@@ -12,8 +12,6 @@ import type { MessageFiler } from "../../SharedOut.ts";
 import { againIfCut, expunge } from "../ServerMailbox.ts";
 import type { ServerContext } from "../ServerContext.ts";
 import { COLOR_BITS, copiesOnServer, notOnServer, type ServerCopy, stateOf } from "./ServerCopies.ts";
-
-type Marking = Exclude<Change, Relocation>;
 
 const flagsFor = (change: Marking): ReadonlyArray<readonly [flag: string, isSet: boolean]> => {
   if (change._tag === "Mark") return [["\\Seen", change.isRead]];
