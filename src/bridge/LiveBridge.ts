@@ -87,8 +87,8 @@ const make = Effect.gen(function* () {
             Effect.flatMap(mailsDirectory, (all) => viaScripts(({ overview }) => overview(request, visible(all)))),
           ),
       ),
-    selection: viaScripts(({ desk }) => desk.selection),
-    fetchMail: (accounts) => viaScripts(({ desk }) => desk.fetchMail(accounts)),
+    selection: viaScripts(({ running }) => running.selection),
+    fetchMail: (accounts) => viaScripts(({ running }) => running.fetchMail(accounts)),
     changeStamp: Effect.orElseSucceed(
       store.read(({ index, dataVersion }) => `${index.uuid} ${dataVersion}`),
       () => undefined,

@@ -2,7 +2,7 @@
 import * as Effect from "effect/Effect";
 import * as Changing from "./routes/mail/Changing.ts";
 import type { MailReading } from "./MailBridge.ts";
-import { makeDesk } from "./reading/overview/Desk.ts";
+import { makeRunningMail } from "./reading/overview/RunningMail.ts";
 import { scriptViews } from "./reading/overview/ScriptViews.ts";
 import * as ScriptReader from "./reading/scripts/ScriptReader.ts";
 
@@ -11,7 +11,7 @@ export const make = Effect.fnUntraced(function* (reading: MailReading) {
   return {
     reader,
     overview: scriptViews(reader),
-    desk: yield* makeDesk(reading, reader),
+    running: yield* makeRunningMail(reading, reader),
     changing: yield* Changing.make(reading),
   };
 });

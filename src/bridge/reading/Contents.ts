@@ -6,6 +6,7 @@ import { type AccessError, describeCause, MailUnavailable, type MessageNotFound 
 import { safeFileName } from "../../domain/FileName.ts";
 import { type Account, isOnlyOnServer, type Message } from "../../domain/Mail.ts";
 import type { MessageSource } from "../../mime/MessageSource.ts";
+import { orDropped } from "../../platform/Dropped.ts";
 import { scratchFolder } from "../../platform/PrivateFiles.ts";
 import type { MailReading } from "../MailBridge.ts";
 
@@ -44,12 +45,10 @@ export const makeContents = ({
   fromMail,
   saveThroughMail,
 }: Sources): Pick<MailReading, "read" | "stageAttachment" | "stageMessage"> => {
-  /** A file that Mail has just removed is as good as none. A draft that only the server has, numbered 0, has none. */
+  /** A file that Mail has just removed is as good as none. Mail that is only on its server has no file. */
   const tryDisk = <A>(message: Message, use: (source: MessageSource) => Effect.Effect<A, MailUnavailable>) =>
     Effect.flatMap(isOnlyOnServer(message) ? Effect.undefined : fromDisk(message), (source) =>
-      source === undefined
-        ? Effect.undefined
-        : Effect.catch(use(source), () => Effect.as(Effect.logDebug("A message file was unreadable"), undefined)),
+      source === undefined ? Effect.undefined : orDropped("A message file was unreadable", use(source)),
     );
 
   const mail: Supplier = {

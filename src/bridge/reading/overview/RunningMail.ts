@@ -42,7 +42,7 @@ const placesFor = ({ mailboxes }: Directory, { accountId, mailboxName = "" }: Se
     .toSorted((a, b) => displayRank(a) - displayRank(b));
 };
 
-export const makeDesk = Effect.fnUntraced(function* ({ directory }: MailReading, scripts: Reader<AccessError>) {
+export const makeRunningMail = Effect.fnUntraced(function* ({ directory }: MailReading, scripts: Reader<AccessError>) {
   const runner = yield* ScriptRunner;
   const store = yield* MailStore;
 
