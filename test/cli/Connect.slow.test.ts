@@ -106,6 +106,14 @@ describe("connect and disconnect", () => {
       { account: ME, imap: expect.stringContaining(`:${imap.port}`), aliases: [ME, "sales@work.example"] },
     ]);
     expect(existsSync(file)).toBe(false);
+
+    writeFileSync(path, readFileSync(path, "utf8").replace("sales@", "by-hand@"));
+    await run(["connect", ME], PASSWORD, more);
+    expect(JSON.parse(readFileSync(path, "utf8")).accounts[1].aliases).toEqual([
+      ME,
+      "sales@work.example",
+      "by-hand@work.example",
+    ]);
   });
 
   it("list no account whose password a locked Keychain did not take", async () => {

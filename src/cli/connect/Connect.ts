@@ -52,7 +52,8 @@ export const connect = Effect.fnUntraced(function* (name: string, given: Overrid
     imap: endpointUrl(imap),
     smtp: endpointUrl(smtp),
     full_name: mail.fullName || earlier?.full_name,
-    aliases: mail.addresses,
+    // The user may have added some by hand.
+    aliases: [...new Set([...mail.addresses, ...(earlier?.aliases ?? [])])],
   };
   const connection = yield* orRefuse(parseConnection(entry));
   const usesKeychain = connection.passwordCommand === undefined;
