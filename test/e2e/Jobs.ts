@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { expect } from "vitest";
 import { settleMail } from "../../src/simulator/Osascript.ts";
 import { deliveries } from "../../src/simulator/Records.ts";
+import { readSwitches } from "../../src/simulator/Switches.ts";
 import { messagesIn, subjectsIn } from "../support/Mailboxes.ts";
 import type { Caller } from "../support/Server.ts";
 
@@ -120,7 +121,10 @@ const respond: Job = async ({ call, idOf }, library, root) => {
     subject: "Re: Packaging for a small bakery",
     files: [{ name: "prices.csv" }],
   });
-  expect(reply!.body).toMatch(/^Yes, we are\.[^]*> .*Are you taking new clients\?/);
+  // Where Mail keeps its own quotation, that is not inside the wrapper, and so has one level of quoting fewer.
+  const quoted = readSwitches(library).replyBodyIgnored === "paragraph-works" ? reply!.text : reply!.body;
+  expect(reply!.body).toMatch(/^Yes, we are\./);
+  expect(quoted).toMatch(/^> .*Are you taking new clients\?/m);
   expect(latest).toMatchObject({
     from: "lin.chen@gmail.example",
     to: ["daniel@costa.example"],

@@ -27,10 +27,13 @@ const SAMPLED_LINES = 200;
 
 const linesOf = (text: string) => text.split("\n").map(squashed).filter(Boolean);
 
+/** Without the marks by which the reader shows tables and emphasis, which Mail's own quotation may not have. */
+const unmarked = (text: string) => text.replace(/[|~^*_=-]/g, "");
+
 /** Whether at least half of the text's first lines are there. */
 export const holdsMostOf = (saved: MessageContent, text: string): boolean => {
-  const held = squashed(saved.text);
-  const lines = linesOf(text).slice(0, SAMPLED_LINES);
+  const held = squashed(unmarked(saved.text));
+  const lines = linesOf(unmarked(text)).slice(0, SAMPLED_LINES);
   return lines.filter((line) => held.includes(line)).length * 2 >= lines.length;
 };
 
