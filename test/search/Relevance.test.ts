@@ -83,6 +83,25 @@ describe("search by relevance", () => {
     expect(await subjects("budget", { ...RANKED, limit: 5 })).toContain("Alone");
   });
 
+  it("finds a word that was typed in two, and Chinese that shares characters but no word", async () => {
+    const { subjects } = await toolsOver([
+      { subject: "Joined", text: "The workshop is upstairs." },
+      { subject: "Reworded", text: "房子的租约到期，可以续租。" },
+      { subject: "Unrelated", text: "请发送投票结果。" },
+    ]);
+    expect(await subjects("the work shop, maybe", RANKED)).toEqual(["Joined"]);
+    expect(await subjects("续约加房租", RANKED)).toEqual(["Reworded"]);
+    expect(await subjects("发票", RANKED)).toEqual([]);
+  });
+
+  it("does not let short mail with some of the words crowd out a long message with all", async () => {
+    const { subjects } = await toolsOver([
+      { subject: "Long", text: `${"The glacier permit is ready.\n".repeat(4)}${FILLER.repeat(100)}` },
+      ...many(60, (n) => ({ subject: `Short ${n}`, text: n % 2 ? "glacier" : "permit" })),
+    ]);
+    expect((await subjects("glacier permit", RANKED))[0]).toBe("Long");
+  });
+
   it("ranks by headers with the index off, and says so", async () => {
     const mail = [{ subject: "Lease renewal" }, { subject: "Lease" }, { subject: "Please" }];
     const { search } = await toolsOver(mail, { index: false });

@@ -53,6 +53,14 @@ const termsIn = (words: ReadonlyArray<TextFilter>, keepsEmptyWords: boolean): Re
     return texts.map((text) => ({ ...word, text }));
   });
 
+/** Each two neighbours as one word, since people part what a message joins: "web site", "Drop Box". */
+const compoundsIn = (words: ReadonlyArray<TextFilter>): ReadonlyArray<TextFilter> =>
+  words.slice(1).flatMap((word, before) => {
+    const parts = wordsIn(fold(`${words[before]?.text} ${word.text}`));
+    const canJoin = parts.length === 2 && parts.every((part) => /^[a-z]+$/.test(part) && !EMPTY_WORDS.has(part));
+    return canJoin ? { ...word, text: parts.join("") } : [];
+  });
+
 /** Chinese words for one thing often share a character, as 房租 and 租金 do, so each character counts a little alone. */
 export const charactersIn = (terms: ReadonlyArray<TextFilter>): ReadonlyArray<TextFilter> =>
   [...new Set(terms.flatMap(({ text }) => text.match(/\p{sc=Han}/gu) ?? []))]
@@ -87,6 +95,7 @@ export const rankingOf = ({ filter, ranking }: Pick<SearchRequest, "filter" | "r
   const terms = [
     ...(telling.length > 0 ? telling : termsIn(words, true)),
     ...required.flatMap((leaf) => (leaf._tag === "Text" && !["from", "to", "cc"].includes(leaf.field) ? leaf : [])),
+    ...compoundsIn(words),
   ];
   if (terms.length === 0) return undefined;
   return {

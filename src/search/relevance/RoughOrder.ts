@@ -13,8 +13,8 @@ import { densityIn, freshness, rarityOf, saturated, standingOf, WEIGHT } from ".
 const HOLDERS_AFFORDED = 40_000;
 const [FIRST_BAND, BAND_GROWTH, STEPS] = [128, 8, 4_096];
 
-/** Length counts for less here: a long text tends to repeat its words, which this round cannot see. */
-const DENSITIES = LENGTHS.map((length) => densityIn(length) ** 0.7);
+/** Length counts for little here: a long text tends to repeat its words, which this round cannot see. */
+const DENSITIES = LENGTHS.map((length) => densityIn(length) ** 0.2);
 
 /** Where one term stands. */
 const evidenceOf = (sources: Sources, term: Term) => {
@@ -61,8 +61,10 @@ function* bandsOf(scored: PositionSet, scores: Float32Array, best: number): Gene
 
 /** What a Chinese character counts for alone, beside a word that is as rare. */
 const ONE_CHARACTER = 0.8;
+/** So many characters make a hit with no term. Two would list all mail with 发送 and 投票 for 发票. */
+const CHARACTERS_FOR_HIT = 3;
 
-/** `characters` add to the score of mail that holds one of the `terms`, and make no hit by themselves. */
+/** A hit holds one of the `terms`, or several of the `characters`. */
 export const roughOrder = (
   sources: Sources,
   { terms, characters }: Readonly<Record<"terms" | "characters", ReadonlyArray<Term>>>,
@@ -72,10 +74,11 @@ export const roughOrder = (
   const { size } = sources.catalog.timeline;
   const [scores, scored] = [new Float32Array(size), new PositionSet(size)];
   const factsAt = sources.lookup?.tally.factsAt ?? (() => 0);
+  const charactersHeld = new Uint8Array(size);
   let spent = 0;
 
   /** Gives for each term where it stands, if that could be afforded, and what it counts for. */
-  const score = (sought: ReadonlyArray<Term>, weight: number, hits: PositionSet | undefined) => {
+  const score = (sought: ReadonlyArray<Term>, weight: number, onHolder: (position: number) => void) => {
     const evidence = sought.map((term, at) => ({ at, ...evidenceOf(sources, term) }));
     return evidence
       .toSorted((a, b) => a.estimate - b.estimate)
@@ -96,15 +99,19 @@ export const roughOrder = (
             (file.has(position) ? WEIGHT.file : 0);
           const gain = rarity * saturated(occurrences) * standingOf(isBulk(facts)) * freshness(position / size);
           scores[position] = (scores[position] ?? 0) + gain;
+          onHolder(position);
         });
-        hits?.addAll(holding);
         return { at, seek, places, rarity };
       })
       .toSorted((a, b) => a.at - b.at);
   };
 
-  const ofTerms = score(terms, 1, scored);
-  const found = [...ofTerms, ...score(characters, ONE_CHARACTER, undefined)];
+  const ofTerms = score(terms, 1, (position) => scored.add(position));
+  const ofCharacters = score(characters, ONE_CHARACTER, (position) => {
+    charactersHeld[position] = (charactersHeld[position] ?? 0) + 1;
+    if (charactersHeld[position] === CHARACTERS_FOR_HIT) scored.add(position);
+  });
+  const found = [...ofTerms, ...ofCharacters];
   const unscored = needsTerm ? any(ofTerms.flatMap(({ places, seek }) => (places ? [] : seek))) : everything;
 
   function* inOrder(): Generator<number> {
