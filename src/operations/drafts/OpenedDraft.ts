@@ -1,8 +1,8 @@
 /** A saved draft as it stands now, described as the outgoing message that it would be. */
 import * as Effect from "effect/Effect";
+import * as Equal from "effect/Equal";
 import { createHash } from "node:crypto";
 import { readFile } from "node:fs/promises";
-import { isDeepStrictEqual } from "node:util";
 import { MailBridge } from "../../bridge/MailBridge.ts";
 import { filesFrom } from "../../bridge/routes/Revising.ts";
 import { type Composition, type Envelope, recipientsOf } from "../../domain/Changes.ts";
@@ -102,5 +102,5 @@ const wording = ({ open, envelope }: Opened) => [envelope, open.text, contentDig
 /** Whether a draft, opened again, is still the one that was judged. A file can change and keep its name. */
 export const isStillAsJudged = Effect.fnUntraced(function* (now: Opened, before: Opened, { files }: Outgoing) {
   const hashes = (list: Outgoing["files"]) => list.map(({ sha256 }) => sha256);
-  return isDeepStrictEqual([wording(now), hashes(yield* attachedFiles(now))], [wording(before), hashes(files)]);
+  return Equal.equals([wording(now), hashes(yield* attachedFiles(now))], [wording(before), hashes(files)]);
 });
