@@ -46,6 +46,7 @@ const sendRetrying = async (trial: ServerTrial, tool: string, argsOf: (isInTheDa
   const { dice, check, accepted, imap } = trial;
   const copies = () => imap.messages(trial.pathOf("sent")).filter(({ flags }) => !flags.includes("\\Deleted")).length;
   let wasDark = false;
+  let wasTold = false;
   let hadDoubt = false;
   let mustHaveCopy = false;
   for (let attempt = 0, attempts = dice.chance(0.15) ? 3 : 2; attempt < attempts; attempt++) {
@@ -61,10 +62,11 @@ const sendRetrying = async (trial: ServerTrial, tool: string, argsOf: (isInTheDa
     check(answer.result?.sent !== true || (await eventually(() => copies() <= 1)), "Sent has two copies");
     check(copies() > 0 || !mustHaveCopy, "Sent has no copy");
     check(copies() === 0 || accepted.length === 1, "Sent shows mail that never left");
-    wasDark = isInTheDark(answer);
-    hadDoubt ||= wasDark;
+    wasTold ||= answer.result?.sent === true;
+    hadDoubt ||= isInTheDark(answer);
+    // A caller who was told of the send and later sends it again, or other words, does so on purpose.
+    wasDark = isInTheDark(answer) && !wasTold;
     if (wasDark) trial.time.now += dice.pick([0, 20, 600]) * 60_000;
-    // Only a caller who was told of the send may repeat it later on purpose.
     if (answer.error?._tag === "DuplicateSend") break;
   }
 

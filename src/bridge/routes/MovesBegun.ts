@@ -14,6 +14,8 @@ const MoveBegun = Schema.Struct({
   /** No message in the target had a higher number. Null for a label on the server, which keeps the number. */
   highest: Schema.NullOr(Schema.Int),
   wasInTarget: Schema.Boolean,
+  /** Closes the attempts so far, since a label can be given again under the same number. */
+  isConfirmed: Schema.optionalKey(Schema.Boolean),
 });
 type MoveBegun = typeof MoveBegun.Type;
 
@@ -22,26 +24,25 @@ const LIFETIME_MILLIS = 24 * 3600_000;
 export const moveKey = (change: Relocation, { mailbox, number }: MessageRef): string =>
   JSON.stringify([changeKey(change), mailboxKey(mailbox), number]);
 
-export const makeMovesBegun = Effect.map(expiringRecords("moves", MoveBegun), ({ current, add, drop }) => ({
+export const makeMovesBegun = Effect.map(expiringRecords("moves", MoveBegun), ({ current, add }) => ({
   record: (change: Relocation, moves: ReadonlyArray<Omit<MoveBegun, "move"> & { readonly message: MessageRef }>) =>
     add(
-      moves.map(({ message, highest, wasInTarget }) => ({ move: moveKey(change, message), highest, wasInTarget })),
+      moves.map(({ message, ...held }) => ({ move: moveKey(change, message), ...held })),
       LIFETIME_MILLIS,
     ),
-  /** Gives the first attempt at the move of a message. Later ones may have found that one's doing. */
+  /**
+   * Gives the first open attempt at the move of a message, as later ones may have found that one's doing. Where none
+   * is open it gives the confirmation, which the journal may never have heard of.
+   */
   firstAttempts: (change: Relocation) =>
     Effect.map(current, (all) => {
-      const attempts = groupBy(all, ({ move }) => move);
-      return (message: MessageRef): MoveBegun | undefined => attempts.get(moveKey(change, message))?.[0];
+      const byMove = groupBy(all, ({ move }) => move);
+      return (message: MessageRef): MoveBegun | undefined => {
+        const attempts = byMove.get(moveKey(change, message)) ?? [];
+        const closed = attempts.findLastIndex(({ isConfirmed }) => isConfirmed === true);
+        return attempts[closed + 1] ?? attempts[closed];
+      };
     }),
-  /** For a label that is confirmed: the same move may be made again under the same number. */
-  finish: (change: Relocation, messages: ReadonlyArray<MessageRef>) => {
-    const keys = new Set(messages.map((message) => moveKey(change, message)));
-    return Effect.andThen(
-      current,
-      drop(({ move }) => keys.has(move)),
-    );
-  },
 }));
 
 export type MovesBegun = Effect.Success<typeof makeMovesBegun>;

@@ -1,6 +1,7 @@
 /** Filing on a connected account, through the tools. Mail never hears from the server unless a test plays that. */
 import { describe, expect, it } from "vitest";
 import { messageIdOf } from "../../../../src/domain/MessageId.ts";
+import { transact } from "../../../../src/journal/Journal.ts";
 import { runs } from "../../../../src/simulator/Records.ts";
 import { startInstance } from "../../../support/Instance.ts";
 import { FOLDER } from "../FilerContract.ts";
@@ -45,6 +46,23 @@ describe.each([true, false])("a connected Gmail account (store: %s)", (store) =>
     await instance.call("mail_delete_message", { message_id });
     expect(await placesOf("Bill")).toEqual(["trash"]);
   });
+});
+
+it("leaves a label that was there before, when it undoes a move whose outcome was never recorded", async () => {
+  const { instance, add, placesOf } = await connectedGmail();
+  const message_id = messageIdOf(await add({ subject: "Bill" }));
+  await instance.call("mail_archive_thread", { message_id });
+  const { results } = await instance.call("mail_search_messages", { query: "subject:Bill" });
+  await instance.call("mail_move_message", { message_id: results[0].message_id, target_mailbox: FOLDER });
+  await instance.call("mail_move_message", { message_id: results[0].message_id, target_mailbox: "inbox" });
+  const before = await placesOf("Bill");
+  expect(before).toHaveLength(2);
+
+  const { operation_id } = await instance.call("mail_move_message", { message_id, target_mailbox: FOLDER });
+  const forget = "UPDATE items SET state = 'started', now = NULL WHERE operation = ?";
+  await instance.runtime.runPromise(transact((database) => database.prepare(forget).run(operation_id)));
+  await instance.call("mail_undo", { operation_id });
+  expect(await placesOf("Bill")).toEqual(before);
 });
 
 it("counts and lists a move as done until Mail catches up, and then shows what the user does next", async () => {

@@ -86,8 +86,12 @@ export const makeRelabel = Effect.fnUntraced(function* (context: ServerContext, 
     const wanted = yield* context.wanted(messages);
     const earlier = yield* begun.firstAttempts(move);
     const isDue = (one: Relabelling) => isInSource(one, one.copy?.labels);
-    const wasInTarget = (one: Relabelling) =>
-      isInTarget(one, one.copy?.labels) && (one.to === undefined || (earlier(one.message)?.wasInTarget ?? true));
+    const wasInTarget = (one: Relabelling) => {
+      const attempt = earlier(one.message);
+      const isOurDoing = one.to !== undefined && attempt?.wasInTarget === false && !attempt.isConfirmed;
+      return isInTarget(one, one.copy?.labels) && !isOurDoing;
+    };
+    const begin = (one: Relabelling) => ({ message: one.message, highest: null, wasInTarget: wasInTarget(one) });
     let found: { readonly uidValidity: bigint; readonly all: ReadonlyArray<Relabelling> } | undefined;
 
     // After a lost answer it runs once more, and then begins by reading what the labels have become.
@@ -102,7 +106,6 @@ export const makeRelabel = Effect.fnUntraced(function* (context: ServerContext, 
       const due = all.filter(isDue);
       if (due.length === 0) return { all, after: new Map<number, Labels>() };
       if (isSecond) return { all, after: yield* trade(session, due, yield* readLabels(session, uidsOf(due))) };
-      const begin = (one: Relabelling) => ({ message: one.message, highest: null, wasInTarget: wasInTarget(one) });
       yield* begun.record(move, due.map(begin));
       const known = new Map(due.flatMap(({ copy }) => (copy ? [[copy.uid, copy.labels] as const] : [])));
       return { all, after: yield* trade(session, due, known) };
@@ -111,8 +114,8 @@ export const makeRelabel = Effect.fnUntraced(function* (context: ServerContext, 
 
     const seen = all.map((one) => [one, isDue(one) ? after.get(one.copy?.uid ?? 0) : undefined] as const);
     yield* announce(move.target, seen);
-    const moved = seen.flatMap(([one, labels]) => (hasMoved(one, labels) ? one.message : []));
-    yield* begun.finish(move, moved);
+    const moved = seen.flatMap(([one, labels]) => (hasMoved(one, labels) ? { ...begin(one), isConfirmed: true } : []));
+    yield* begun.record(move, moved);
     return seen.map(([one, labels]): Outcome => {
       const { message, copy } = one;
       if (copy === undefined || !isDue(one)) return notOnServer(message);
@@ -136,7 +139,8 @@ export const makeRelabel = Effect.fnUntraced(function* (context: ServerContext, 
       const [labels, attempt] = [one.copy?.labels, attemptOn(one.message)];
       const now = { ...one.message, mailbox: move.target };
       if (hasMoved(one, labels)) return { _tag: "Done", now, wasInTarget: attempt?.wasInTarget ?? false };
-      const gotLabel = attempt === undefined ? moves[at]?.state === "halfway" : !attempt.wasInTarget;
+      const gotLabel =
+        attempt === undefined || attempt.isConfirmed ? moves[at]?.state === "halfway" : !attempt.wasInTarget;
       if (!gotLabel || !isInTarget(one, labels)) return { _tag: "Unseen" };
       return { _tag: "HalfDone", now, reason: notConfirmed(one, move.target, labels, false).message };
     });
