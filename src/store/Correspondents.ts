@@ -1,5 +1,5 @@
 /** Everybody in the user's mail, over all history. After the first call, only rows that are new are read. */
-import { type Address, addressKey } from "../domain/Address.ts";
+import { type Address, addressKey, keysOf } from "../domain/Address.ts";
 import type { Mailbox } from "../domain/Mail.ts";
 import { type Sighting, weightOf } from "../domain/triage/People.ts";
 import { integer, text } from "../platform/Sqlite.ts";
@@ -116,7 +116,7 @@ export const makeCorrespondents = (searchable: (address: Address) => string): Co
       .filter((one) => fragments.every((fragment) => one.text.includes(fragment)))
       .map(({ id }) => id);
     const matches = sightingsOf(view, ids, scope);
-    const keys = new Set(matches.map(({ address }) => addressKey(address)));
+    const keys = new Set(keysOf(matches));
     return [...matches, ...written.filter(({ address }) => keys.has(addressKey(address)))];
   };
 };

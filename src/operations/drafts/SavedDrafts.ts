@@ -2,7 +2,7 @@
 import * as Clock from "effect/Clock";
 import * as Effect from "effect/Effect";
 import { MailBridge } from "../../bridge/MailBridge.ts";
-import { addressKey } from "../../domain/Address.ts";
+import { addressKey, keysOf } from "../../domain/Address.ts";
 import { everyone, RECIPIENT_FIELDS, type Recipients, type Revision } from "../../domain/Changes.ts";
 import { ComposeMismatch, describeCause } from "../../domain/Errors.ts";
 import { dropDraftRecord, isDraftId } from "../../journal/DraftRecords.ts";
@@ -40,7 +40,7 @@ export interface DraftUpdate extends RecipientLists, Pick<Revision, "subject" | 
 
 /** Somebody who is given in one field leaves the fields that are kept, so that an address can move from To to Cc. */
 const replacing = (held: Recipients, given: Recipients, lists: RecipientLists) => {
-  const moved = new Set(everyone(given).map(({ address }) => addressKey(address)));
+  const moved = new Set(keysOf(everyone(given)));
   const field = (name: keyof Recipients) =>
     lists[name] === undefined ? held[name].filter(({ address }) => !moved.has(addressKey(address))) : given[name];
   return checkRecipients({ to: field("to"), cc: field("cc"), bcc: field("bcc") });

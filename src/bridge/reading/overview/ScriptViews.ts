@@ -1,6 +1,6 @@
 /** The views from what scripts can list in time, for when Mail's files are out of reach. */
 import * as Effect from "effect/Effect";
-import { addressKey } from "../../../domain/Address.ts";
+import { addressKey, keysOf } from "../../../domain/Address.ts";
 import { leavingTime } from "../../../domain/Call.ts";
 import { groupBy } from "../../../domain/Groups.ts";
 import { Limits } from "../../../domain/Limits.ts";
@@ -90,7 +90,7 @@ export const scriptViews = <E>(reader: Reader<E>): Views<E> => {
       const { messages, coverage } = yield* list({ _tag: "And", filters: [] }, withRole("sent"), inboxes);
       const all = messages.flatMap(sightingsIn);
       const matches = all.filter((one) => fragments.every((fragment) => fold(spellingsOf(one)).includes(fragment)));
-      const [matched, keys] = [new Set(matches), new Set(matches.map(({ address }) => addressKey(address)))];
+      const [matched, keys] = [new Set(matches), new Set(keysOf(matches))];
       const otherSpellings = all.filter((one) => !matched.has(one) && keys.has(addressKey(one.address)));
       return { sightings: [...matches, ...otherSpellings], coverage };
     }),

@@ -1,6 +1,7 @@
 /** Compares a saved draft with what was asked. Mail reports success for text and files that it has dropped. */
 import type { Held } from "../../../../automation/scripts/composing/OutgoingMessage.ts";
-import { type Address, addressKey } from "../../../../domain/Address.ts";
+import { keysOf } from "../../../../domain/Address.ts";
+import { everyone } from "../../../../domain/Changes.ts";
 import { type AttachmentInfo, type MessageContent, ownFiles } from "../../../../domain/Content.ts";
 import { ComposeMismatch } from "../../../../domain/Errors.ts";
 
@@ -61,14 +62,12 @@ export const compareFiles = (saved: MessageContent, { files, originalFiles = [] 
   return { missing, hasSurplus };
 };
 
-const keysOf = (people: ReadonlyArray<Address>) => new Set(people.map(({ address }) => addressKey(address)));
-
 /** Whether the copy goes to the people that Mail reported. Mail may add its automatic copy to the user. */
 export const hasRecipientsOf = ({ headers }: MessageContent, held: Held, own: ReadonlySet<string>): boolean => {
-  const saved = keysOf([...headers.to, ...headers.cc, ...headers.bcc]);
-  const reported = keysOf([...held.to, ...held.cc, ...held.bcc]);
+  const saved = new Set(keysOf(everyone(headers)));
+  const reported = new Set(keysOf(everyone(held)));
   return (
-    [...keysOf([...held.to, ...held.cc])].every((key) => saved.has(key)) &&
+    keysOf([...held.to, ...held.cc]).every((key) => saved.has(key)) &&
     [...saved].every((key) => key === "" || reported.has(key) || own.has(key) || key === held.sender)
   );
 };
@@ -83,7 +82,7 @@ export const mismatchIn = (
     new ComposeMismatch({ field, message: `The message that Mail saved ${problem}. Nothing was sent.` });
   const { missing, hasSurplus } = compareFiles(saved, wanted);
   const { from, inReplyTo } = saved.headers;
-  if (held.sender !== "" && !keysOf(from).has(held.sender)) return mismatch("sender", "has another sender");
+  if (held.sender !== "" && !keysOf(from).includes(held.sender)) return mismatch("sender", "has another sender");
   if (!hasRecipientsOf(saved, held, own)) return mismatch("recipients", "has other recipients than Mail reported");
   if (missing.length > 0) return mismatch("attachments", `lacks ${missing.map((name) => `"${name}"`).join(", ")}`);
   if (hasSurplus) return mismatch("attachments", "has files of the original that it should not have");

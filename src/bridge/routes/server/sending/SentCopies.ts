@@ -4,7 +4,7 @@
  */
 import * as Effect from "effect/Effect";
 import { randomUUID } from "node:crypto";
-import { addressKey } from "../../../../domain/Address.ts";
+import { keysOf } from "../../../../domain/Address.ts";
 import type { MessageHeaders } from "../../../../domain/Content.ts";
 import { subjectKey } from "../../../../domain/Subject.ts";
 import { type Letter, ownCopy, smtpAddress } from "../../../../mime/compose/Letter.ts";
@@ -33,7 +33,7 @@ const fingerprint = (headers: MessageHeaders) =>
   JSON.stringify([
     Date.parse(headerOf(headers, "date") ?? ""),
     subjectKey(headers.subject),
-    [headers.from, headers.to, headers.cc].map((people) => people.map(({ address }) => addressKey(address))),
+    [headers.from, headers.to, headers.cc].map(keysOf),
   ]);
 
 const isCopyOf = (sent: MessageHeaders, { headers }: Entry) =>
