@@ -21,6 +21,10 @@ const LOCK_SECONDS = 60;
 const SUBJECT = { mail: "Mail", server: "The mail server" } as const;
 const DRAFT_LEFT = "Nothing was sent, but a draft may be left.";
 
+const busy = Effect.failSync(
+  () => new MailUnavailable({ message: `Mail was busy for ${LOCK_SECONDS} seconds, so nothing was started.` }),
+);
+
 const failUnsent = (error: AccessError) => Effect.fail(notSent(error));
 
 const timedOut = (route: RouteName, message: string, mayHaveChanged: boolean) =>
@@ -63,7 +67,6 @@ type EveryMember = { readonly [Name in keyof Required<MailBridgeShape>]: MailBri
 /** What only a route calls is limited with the route, which knows what a timeout means there. */
 export const boundedBridge = (bridge: MailBridgeShape, timeoutSeconds: number): MailBridgeShape => {
   const limited = within(TIMEOUTS_IN_A_STEP * timeoutSeconds, "mail");
-  const busy = new MailUnavailable({ message: `Mail was busy for ${LOCK_SECONDS} seconds, so nothing was started.` });
   const stageMessage = bridge.stageMessage?.bind(bridge);
   const fetchMail = bridge.fetchMail?.bind(bridge);
   const signature = bridge.signature?.bind(bridge);
@@ -89,11 +92,7 @@ export const boundedBridge = (bridge: MailBridgeShape, timeoutSeconds: number): 
         ),
       ),
     exclusively: (work) =>
-      enteringWithin(
-        (onEntry) => bridge.exclusively(Effect.andThen(onEntry, work)),
-        LOCK_SECONDS * 1000,
-        Effect.fail(busy),
-      ),
+      enteringWithin((onEntry) => bridge.exclusively(Effect.andThen(onEntry, work)), LOCK_SECONDS * 1000, busy),
     change: (...args) => bridge.change(...args),
     createMailbox: (...args) => bridge.createMailbox(...args),
     prepare: (...args) => bridge.prepare(...args),

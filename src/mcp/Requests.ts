@@ -7,7 +7,6 @@ import type * as Scope from "effect/Scope";
 import { Confirmation } from "../domain/Confirmation.ts";
 import { describeCause } from "../domain/Errors.ts";
 import { Progress } from "../domain/Progress.ts";
-import { recordAnswered } from "../operations/sending/Answered.ts";
 import { catalog, type MailServices } from "../tools/Catalog.ts";
 import { splitPicture } from "../tools/support/Picture.ts";
 import { prompts, renderPrompt } from "../tools/support/Prompts.ts";
@@ -17,6 +16,7 @@ import { answer } from "./Answer.ts";
 import { askThrough } from "./AskUser.ts";
 import type { ErrorResult } from "./ErrorResult.ts";
 import { type ClientHabits, habitsOf } from "./KnownClients.ts";
+import { makeLateCancellations } from "./LateCancellations.ts";
 import { readResource, RESOURCE_TEMPLATES, RESOURCES } from "./Resources.ts";
 import type { MailServer } from "./Server.ts";
 
@@ -38,6 +38,12 @@ const toolResult = ({ dropsContent }: ClientHabits) =>
 /** Saving a file changes no mail, so a tool that can do no more than that still counts as reading here. */
 const leavesMailAlone = (tool: ToolInfo) => tool.impact === "reads" || "save" in tool.inputSchema().properties;
 
+/** The operation of the send that a result reports, if it does. */
+const sendIn = (tool: ToolInfo | undefined, result: Result.Result<object, ErrorResult>) =>
+  tool?.impact === "sends" && Result.isSuccess(result) && "operation_id" in result.success
+    ? String(result.success.operation_id)
+    : undefined;
+
 /** A client that has gone cannot be told anything, and that must not fail the work. */
 const notify = (send: () => Promise<void>) =>
   Effect.catch(Effect.tryPromise({ try: send, catch: describeCause }), (cause) =>
@@ -55,12 +61,8 @@ export const handleRequests = Effect.fnUntraced(function* (
   const change = yield* FiberSet.makeRuntimePromise<MailServices>();
   const record = yield* FiberSet.makeRuntime<MailServices>();
 
-  // A client that cancels while the answer is on its way discards it, so the duplicate guard must expect a retry.
-  const answeredSends = new Map<unknown, string>();
-  server.onCancelled = (requestId) => {
-    const operationId = answeredSends.get(requestId);
-    if (operationId !== undefined) record(recordAnswered(operationId, false));
-  };
+  const lateCancellations = makeLateCancellations();
+  server.onCancelled = (requestId) => void record(lateCancellations.onCancelled(requestId));
 
   server.setRequestHandler(Mcp.CallToolRequestSchema, ({ params }, extra) => {
     const { signal, sendNotification, requestId } = extra;
@@ -75,21 +77,15 @@ export const handleRequests = Effect.fnUntraced(function* (
       params.name === "mail_recheck_permissions"
         ? notify(() => sendNotification({ method: "notifications/resources/list_changed" }))
         : Effect.void;
-    const tool = catalog.find(({ name }) => name === params.name);
+    const tool = catalog.find(({ name }) => name === params.name.trim());
     const habits = habitsOf(server.getClientVersion()?.name);
-    const remember = (result: Result.Result<object, ErrorResult>) =>
-      Effect.sync(() => {
-        const sent = tool?.impact === "sends" && Result.isSuccess(result) ? result.success : {};
-        if ("operation_id" in sent) answeredSends.set(requestId, String(sent.operation_id));
-        else answeredSends.delete(requestId);
-      });
     return (tool !== undefined && leavesMailAlone(tool) ? read : change)(
       answer(params.name, params.arguments).pipe(
         Effect.provideService(Progress, report),
         Effect.provideService(Confirmation, askThrough(server, extra)),
         Effect.provideService(ClientRoom, habits.room),
         Effect.tap(announce),
-        Effect.tap(remember),
+        Effect.tap((result) => lateCancellations.onAnswered(requestId, sendIn(tool, result))),
         Effect.map(toolResult(habits)),
       ),
       { signal },

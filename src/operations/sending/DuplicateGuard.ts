@@ -17,6 +17,10 @@ import { settleSends } from "./ReconcileSends.ts";
 const SAME_MILLIS = 10 * 60_000;
 const UNANSWERED_MILLIS = 24 * 3_600_000;
 
+/** Whether the guard's longest wait has passed between two monotonic times, so that the earlier need not be kept. */
+export const isBeyondGuard = (thenNanos: bigint, nowNanos: bigint): boolean =>
+  Number(nowNanos - thenNanos) / 1e6 > UNANSWERED_MILLIS;
+
 /** How long ago a send began. For this server's own, setting the date forward does not make them older. */
 const ages = Effect.gen(function* () {
   const { sendsBegun } = yield* Journal;
@@ -25,6 +29,13 @@ const ages = Effect.gen(function* () {
     const begun = sendsBegun.get(operation);
     return Math.min(now - (sending_at ?? now), begun === undefined ? Infinity : Number(steady - begun) / 1e6);
   };
+});
+
+const noteBegun = Effect.fnUntraced(function* (operation: string) {
+  const { sendsBegun } = yield* Journal;
+  const steady = yield* Clock.monotonicTimeNanos;
+  for (const [earlier, begun] of sendsBegun) if (isBeyondGuard(begun, steady)) sendsBegun.delete(earlier);
+  sendsBegun.set(operation, steady);
 });
 
 /** The newest earlier send that forbids this one. */
@@ -104,5 +115,5 @@ export const claimSend = Effect.fn("DuplicateGuard.claimSend")(function* (
     return found;
   });
   if (earlier !== undefined) return yield* refuse(earlier, whenUnknown);
-  (yield* Journal).sendsBegun.set(operation, yield* Clock.monotonicTimeNanos);
+  yield* noteBegun(operation);
 });

@@ -10,5 +10,5 @@ const isPicture = Schema.is(Picture);
 
 export const splitPicture = (result: object): { fields: Record<string, unknown>; picture: Picture | undefined } => {
   const { picture, ...fields }: Record<string, unknown> = { ...result };
-  return { fields, picture: isPicture(picture) ? picture : undefined };
+  return { fields, picture: picture !== undefined && isPicture(picture) ? picture : undefined };
 };

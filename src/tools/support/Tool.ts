@@ -82,8 +82,8 @@ export const shrinking =
   (args: Args): Effect.Effect<Result, E, R> =>
     Effect.flatMap(Effect.all([run(args), Room]), ([result, room]) => {
       const items = itemsOf(result);
-      const excess = bytesOf(result) - room;
-      if (excess <= 0 || items.length <= 1) return Effect.succeed(result);
+      const excess = items.length > 1 && room < Infinity ? bytesOf(result) - room : 0;
+      if (excess <= 0) return Effect.succeed(result);
       const limit = Math.max(1, countFitting(items, bytesOf(items) - excess));
       const isLower = !Predicate.hasProperty(args, "limit") || Number(args.limit) === 0 || limit < Number(args.limit);
       return isLower ? shrinking(run, itemsOf)({ ...args, limit }) : Effect.succeed(result);
