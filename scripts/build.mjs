@@ -112,6 +112,11 @@ const builds = await Promise.all([
   }),
 ]);
 
+// Nothing promises the encoding in which osascript reads a file, and esbuild leaves regular expressions unescaped.
+for (const path of readdirSync("dist/scripts").map((file) => `dist/scripts/${file}`)) {
+  const escape = (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  writeFileSync(path, readFileSync(path, "utf8").replace(/[\u0080-\uffff]/g, escape));
+}
 for (const source of matching(/\.applescript$/)) cpSync(source, `dist/scripts/${basename(source)}`);
 cpSync("node_modules/pdfjs-dist/cmaps", "dist/cmaps", { recursive: true });
 writeFileSync("dist/THIRD-PARTY-LICENSES.txt", licences(builds).join(`\n${"-".repeat(80)}\n`));

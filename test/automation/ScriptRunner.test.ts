@@ -4,6 +4,9 @@ import * as Fiber from "effect/Fiber";
 import * as Layer from "effect/Layer";
 import * as Schema from "effect/Schema";
 import * as TestClock from "effect/testing/TestClock";
+import { isAscii } from "node:buffer";
+import { readdirSync, readFileSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { type Finished, Osascript } from "../../src/automation/Osascript.ts";
 import { probeAutomation } from "../../src/automation/Permission.ts";
 import { changingScript, readingScript, type Script, sendingScript } from "../../src/automation/Script.ts";
@@ -125,6 +128,12 @@ it.effect("hands a script its input as ASCII JSON, never among the arguments", (
   return Effect.gen(function* () {
     expect(yield* (yield* ScriptRunner).run(readingScript("listMailboxes", Schema.Unknown), input)).toEqual(input);
   }).pipe(Effect.provide(osascript));
+});
+
+it("ships JXA files that read the same in any encoding", () => {
+  const folder = dirname(assetPath("scripts/change.js"));
+  const scripts = readdirSync(folder).filter((file) => file.endsWith(".js"));
+  expect(scripts.filter((file) => !isAscii(readFileSync(join(folder, file))))).toEqual([]);
 });
 
 it("stops at its own deadline when no server is left to kill it", () => {
