@@ -1,5 +1,5 @@
 /** Gmail stores a message once, in All Mail, and its other mailboxes are labels on that. Trash and Spam stand apart. */
-import { type Directory, type Mailbox, type MessageRef, sameMailbox } from "./Mail.ts";
+import { type Directory, type Mailbox, type MessageRef, sameAccount, sameMailbox } from "./Mail.ts";
 import { mailboxWithRole } from "./Names.ts";
 
 export const isAllMail = ({ account, role }: Mailbox): boolean => account.usesLabels && role === "archive";
@@ -13,7 +13,7 @@ export const isLabel = (mailbox: Mailbox): boolean => showsAllMail(mailbox) && !
 export const onlyRelabels = (source: Mailbox, target: Mailbox): boolean =>
   showsAllMail(source) &&
   showsAllMail(target) &&
-  source.account.id.toLowerCase() === target.account.id.toLowerCase() &&
+  sameAccount(source.account, target.account) &&
   !sameMailbox(source, target);
 
 /** The same stored message, named without a label. Moving it from there takes no label off. */

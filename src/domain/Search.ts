@@ -46,6 +46,9 @@ export interface Position {
   readonly number: number;
 }
 
+/** Negative when `a` comes first in results, as the newer does. */
+export const byPosition = (a: Position, b: Position): number => b.receivedAt - a.receivedAt || b.number - a.number;
+
 export interface SearchRequest extends Search {
   readonly limit: number;
   /** Only what comes after this place. */

@@ -110,6 +110,18 @@ it("gives the summary's slots to people the user writes to", async () => {
   expect((await items("summary")).map(({ subject }) => subject)).toEqual(["client", "c", "b", "client", "c", "b"]);
 });
 
+it("takes no forward for an answer, whatever language its prefix is in", async () => {
+  const { received, sent, items } = mailroom();
+  const prefixes = ["Fwd:", "转发：", "RV:", "Enc:", "전달:"];
+  for (const prefix of prefixes) {
+    const forward = { to: "bob@x.example", inReplyTo: received(prefix).messageId };
+    for (const mailbox of ["sent", "drafts"]) sent(`${prefix} plan`, { ...forward, mailbox });
+  }
+  expect((await items("needs_reply")).map(({ subject, has_draft }) => [subject, has_draft])).toEqual(
+    prefixes.toReversed().map((prefix) => [prefix, false]),
+  );
+});
+
 it("says which threads have a draft", async () => {
   const { received, sent, items } = mailroom();
   sent("Re: drafted", { mailbox: "drafts", inReplyTo: received("drafted").messageId });

@@ -1,7 +1,7 @@
 /** What `mail_overview` asks of the bridge, and what it gets back. */
 import type { Address } from "../Address.ts";
 import type { Account, Coverage, Message } from "../Mail.ts";
-import type { Position, Search } from "../Search.ts";
+import { byPosition, type Position, type Search } from "../Search.ts";
 import type { SinceToken } from "./SinceToken.ts";
 
 export const VIEWS = ["summary", "new", "needs_reply", "waiting_on", "senders", "people"] as const;
@@ -89,9 +89,6 @@ export interface Gist {
   /** `automatic` says that a program sent it. A `notice` only reads like a program's. Neither it nor a `closing` asks. */
   readonly kind: "automatic" | "notice" | "closing" | "other";
 }
-
-/** Negative when `a` comes first in a list. */
-export const byPosition = (a: Position, b: Position): number => b.receivedAt - a.receivedAt || b.number - a.number;
 
 export const inOrder = <A extends Ranked>(items: ReadonlyArray<A>): ReadonlyArray<A> =>
   items.toSorted((a, b) => byPosition(a.position, b.position));

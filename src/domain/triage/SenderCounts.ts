@@ -2,7 +2,8 @@
 import { type Address, addressKey, parseAddressList } from "../Address.ts";
 import { groupBy } from "../Groups.ts";
 import type { Message } from "../Mail.ts";
-import { byPosition, type Entry, inOrder, rankedBy, type SenderItem } from "./Overview.ts";
+import { byPosition } from "../Search.ts";
+import { type Entry, inOrder, rankedBy, type SenderItem } from "./Overview.ts";
 
 /** A sender chooses their address, so it enters a query only if it will be read back as that whole address. */
 const term = (field: "from" | "to" | "cc", address: string): string | undefined =>

@@ -2,10 +2,11 @@
 import { type Address, addressKey } from "../Address.ts";
 import { groupBy } from "../Groups.ts";
 import type { Message } from "../Mail.ts";
-import { topicOf } from "../Subject.ts";
+import { byPosition } from "../Search.ts";
+import { isForward, topicOf } from "../Subject.ts";
 import { type Author, isBounce, isRobotAddress, jobOf, withoutAutoReplyPrefix } from "./Authors.ts";
 import { isIncoming } from "./Incoming.ts";
-import { byPosition, type Entry, type Gist, type MailItem } from "./Overview.ts";
+import type { Entry, Gist, MailItem } from "./Overview.ts";
 
 /** Newest first, without drafts. */
 export type Conversation = ReadonlyArray<Entry>;
@@ -71,13 +72,11 @@ const ago = (now: number, { receivedAt }: Message) => {
 const isFromUser = ({ message }: Entry, { isOwn }: Knowledge) =>
   message.mailbox.role === "sent" || isOwn(message.sender);
 
-const FORWARD = /^\s*(?:fwd?|wg|tr|转发|轉發|轉寄|転送)\s*[:：]/i;
-
 /** The threads in which the user has begun an answer. */
 export const draftedThreads = (entries: ReadonlyArray<Entry>): ReadonlySet<string> =>
   new Set(
     entries
-      .filter(({ message }) => message.mailbox.role === "drafts" && !FORWARD.test(message.subject))
+      .filter(({ message }) => message.mailbox.role === "drafts" && !isForward(message.subject))
       .map(({ thread }) => thread),
   );
 
@@ -126,7 +125,7 @@ export const needsReply = (conversation: Conversation, known: Knowledge): MailIt
   const last = conversation.find((entry) => {
     const { mailbox, subject, to } = entry.message;
     if (mailbox.role === "junk") return false;
-    if (isFromUser(entry, known)) return !FORWARD.test(subject) && known.author(entry) !== "auto_reply";
+    if (isFromUser(entry, known)) return !isForward(subject) && known.author(entry) !== "auto_reply";
     return !to.some(known.isOwn) || known.author(entry) !== "auto_reply";
   });
   if (last === undefined || isFromUser(last, known)) return undefined;

@@ -18,7 +18,7 @@ import { makeDirectory } from "./ScriptDirectory.ts";
 import * as ScriptSearch from "./ScriptSearch.ts";
 import { thread } from "./ScriptThread.ts";
 import { ALL_FIELDS, isWhole, messageOf } from "./Stored.ts";
-import * as Texts from "./MessageSources.ts";
+import * as MessageSources from "./MessageSources.ts";
 
 export interface ScriptReader extends Reader<AccessError> {
   /** The directory's accounts, with names and aliases as Mail has them. */
@@ -68,7 +68,7 @@ export const make: Effect.Effect<ScriptReader, never, ScriptRunner | Settings> =
   const previews = Effect.fnUntraced(function* (messages: ReadonlyArray<Message>, filter?: Filter) {
     const left = (messages[0] && leftForPreviews.get(messages[0])) ?? Infinity;
     const allowance = yield* (yield* newBudget).allowance();
-    return yield* Texts.previews(scripts, messages, filter, Math.min(left, allowance, PREVIEW_MILLIS));
+    return yield* MessageSources.previews(scripts, messages, filter, Math.min(left, allowance, PREVIEW_MILLIS));
   });
 
   const find = Effect.fn("ScriptReader.find")(function* (mailbox: Mailbox, number: number) {
@@ -109,8 +109,8 @@ export const make: Effect.Effect<ScriptReader, never, ScriptRunner | Settings> =
     find,
     thread: (anchor, scope, { forActing }) =>
       Effect.flatMap(newBudget, (budget) => thread(scripts, budget, anchor, scope, forActing)),
-    headers: (messages) => Effect.flatMap(newBudget, (budget) => Texts.headers(scripts, budget, messages)),
-    source: (message) => Texts.source(scripts, message),
+    headers: (messages) => Effect.flatMap(newBudget, (budget) => MessageSources.headers(scripts, budget, messages)),
+    source: (message) => MessageSources.source(scripts, message),
     saveAttachment,
   };
 });

@@ -11,7 +11,7 @@ import {
   mailboxKey,
   sameMailbox,
 } from "../../../domain/Mail.ts";
-import type { Filter, SearchPage, SearchRequest } from "../../../domain/Search.ts";
+import { byPosition, type Filter, type SearchPage, type SearchRequest } from "../../../domain/Search.ts";
 import {
   type Fields,
   fieldsNeeded,
@@ -134,19 +134,19 @@ export const search = Effect.fn("ScriptReader.search")(function* (
       namedLabels.some((label) => sameMailbox(label, mailbox)) ? mailbox.account.id : [],
     ),
   );
-  const copies = scanned.stored
-    .filter((message) => {
+  const copies = newestFirst(
+    scanned.stored.filter((message) => {
       const holders = [...message.places.map(({ mailbox }) => mailbox), ...message.labels];
       const isUnknown = selecting && holders.some(({ account }) => withUnknownLabels.has(account.id));
       return !isUnknown && matcherFor(holders)(fieldsOf(message.row)) === true;
-    })
-    .toSorted((a, b) => newestFirst(positionOf(a.row), positionOf(b.row)));
+    }),
+  );
   const listed = selecting ? copies : bestCopies(copies);
   const matches = ranking === undefined ? listed : bestFirst(listed, ranking);
   const rest =
     ranking !== undefined || after === undefined
       ? matches.slice(ranking?.skip)
-      : matches.filter(({ row }) => newestFirst(after, positionOf(row)) < 0);
+      : matches.filter(({ row }) => byPosition(after, positionOf(row)) < 0);
 
   const chosen = rest.slice(0, limit);
   const page = yield* withDetails(scripts, budget, chosen, SUMMARY_FIELDS);

@@ -9,11 +9,12 @@ import {
   type Message,
   sameMailbox,
 } from "../../../domain/Mail.ts";
+import { byPosition } from "../../../domain/Search.ts";
 import { topicOf } from "../../../domain/Subject.ts";
 import type { Thread } from "../../MailBridge.ts";
 import type { Budget, Scripts } from "./TimeBudget.ts";
 import { coverageOf, scan, withDetails } from "./Listing.ts";
-import { ALL_FIELDS, holdersOf, mailKeyOf, messageOf, newestFirst, ORDER_FIELDS, positionOf } from "./Stored.ts";
+import { ALL_FIELDS, holdersOf, mailKeyOf, messageOf, newestFirst, ORDER_FIELDS } from "./Stored.ts";
 import { headers } from "./MessageSources.ts";
 
 const USUAL_LENGTH = 5;
@@ -79,19 +80,14 @@ export const thread = Effect.fn("ScriptReader.thread")(function* (
     ({ row }) => topicOf(row.subject ?? "") === topic && (topic !== "" || mailKeyOf(row) === anchor.mailKey),
   );
 
-  const found = yield* withDetails(
-    scripts,
-    budget,
-    candidates.toSorted((a, b) => newestFirst(positionOf(a.row), positionOf(b.row))),
-    ALL_FIELDS,
-  );
+  const found = yield* withDetails(scripts, budget, newestFirst(candidates), ALL_FIELDS);
   const listed = found.stored.flatMap((message) =>
     holdersOf(message).map((mailbox) => messageOf(message.row, mailbox)),
   );
   const hasAnchor = listed.some(
     ({ number, mailbox }) => number === anchor.number && sameMailbox(mailbox, anchor.mailbox),
   );
-  const bySubject = (hasAnchor ? listed : [...listed, anchor]).toSorted((a, b) => newestFirst(b, a));
+  const bySubject = (hasAnchor ? listed : [...listed, anchor]).toSorted((a, b) => byPosition(b, a));
   const { messages, coverage } = forActing
     ? yield* narrow(scripts, budget, anchor, bySubject)
     : { messages: bySubject, coverage: BY_SUBJECT };

@@ -2,7 +2,7 @@
 import type { Field, Row } from "../../../automation/scripts/lib/Rows.ts";
 import type { Address } from "../../../domain/Address.ts";
 import { displayRank, FLAG_COLORS, type Mailbox, type Message } from "../../../domain/Mail.ts";
-import type { Position } from "../../../domain/Search.ts";
+import { byPosition, type Position } from "../../../domain/Search.ts";
 import { parseAddresses, parseHeaders } from "../../../mime/Headers.ts";
 import type { Fields } from "../../../search/Match.ts";
 
@@ -62,7 +62,8 @@ export const mailKeyOf = ({ messageId, number }: Row): string => (messageId ? `<
 
 export const positionOf = ({ receivedAt = 0, number }: Row): Position => ({ receivedAt, number });
 
-export const newestFirst = (a: Position, b: Position): number => b.receivedAt - a.receivedAt || b.number - a.number;
+export const newestFirst = (messages: ReadonlyArray<Stored>): ReadonlyArray<Stored> =>
+  messages.toSorted((a, b) => byPosition(positionOf(a.row), positionOf(b.row)));
 
 /** The mailboxes in scope that hold it, the best to show first. */
 export const holdersOf = ({ places }: Stored): ReadonlyArray<Mailbox> =>
