@@ -82,6 +82,11 @@ const sightingsOf = (
     .filter((row) => row["seen"] !== null)
     .map((row) => ({ ...addressOf(row), written: 0, weight: 0, lastAt: Math.floor(integer(row["seen"])) }));
 
+/** Rows take far more memory than what is kept of them, so they are read a few at a time. */
+const ADDRESSES_AT_ONCE = 1_000;
+const ADDRESSES_AFTER = `SELECT ROWID AS id, address, comment FROM addresses
+  WHERE ROWID > ? AND +address LIKE '%@%' ORDER BY ROWID LIMIT ${ADDRESSES_AT_ONCE}`;
+
 /** For one open database. */
 export const makeCorrespondents = (searchable: (address: Address) => string): Correspondents => {
   const tallies = new Map<number, Tally>();
@@ -102,16 +107,19 @@ export const makeCorrespondents = (searchable: (address: Address) => string): Co
     return latest.written;
   };
 
+  const readNewAddresses = ({ index }: StoreView) => {
+    for (let isDone = false; !isDone;) {
+      const rows = index.statement(ADDRESSES_AFTER).all(addresses.at(-1)?.id ?? 0);
+      for (const row of rows) addresses.push({ id: integer(row["id"]), text: searchable(addressOf(row)) });
+      isDone = rows.length < ADDRESSES_AT_ONCE;
+    }
+  };
+
   return (view, scope, fragments) => {
     const written = writtenIn(view, scope);
     if (fragments.length === 0) return written;
 
-    const added = view.index
-      .statement(
-        "SELECT ROWID AS id, address, comment FROM addresses WHERE ROWID > ? AND +address LIKE '%@%' ORDER BY ROWID",
-      )
-      .all(addresses.at(-1)?.id ?? 0);
-    for (const row of added) addresses.push({ id: integer(row["id"]), text: searchable(addressOf(row)) });
+    readNewAddresses(view);
     const ids = addresses
       .filter((one) => fragments.every((fragment) => one.text.includes(fragment)))
       .map(({ id }) => id);

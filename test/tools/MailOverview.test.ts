@@ -366,6 +366,15 @@ it.effect("each sender's query selects exactly the mail that was counted", () =>
 );
 
 describe("people", () => {
+  it.effect("finds a name among thousands of addresses", () =>
+    Effect.gen(function* () {
+      const library = newLibrary();
+      received(library, 1, { cc: Array.from({ length: 2_100 }, (_, n) => `guest${n}@x.example`) });
+      const { overview } = yield* open(library.folder);
+      expect((yield* overview({ view: "people", query: "guest" })).total).toBe(2_100);
+    }),
+  );
+
   it.effect("ranks by how often and how lately the user wrote, and follows Sent", () =>
     Effect.gen(function* () {
       const library = newLibrary();

@@ -105,7 +105,8 @@ export const makeJudge = <E>({ reader, mostTexts }: TriageSource<E>): Judge<E> =
         Effect.tryPromise(() => readTextStart(source, QUESTION_WITHIN_CHARS)),
       ));
     if (body === undefined || body.textNotOnDisk) return;
-    textFacts.set(keyOf(message), gistOf(body.text, questionInSubject(message)));
+    // A copy, since a sentence that is cut from the text keeps all of that text in memory.
+    textFacts.set(keyOf(message), structuredClone(gistOf(body.text, questionInSubject(message))));
   });
 
   return Effect.fnUntraced(function* (rule) {
