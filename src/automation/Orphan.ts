@@ -46,7 +46,8 @@ export const endOrphan = Effect.fnUntraced(function* (stateDir: string) {
   if (!existsSync(noteIn(stateDir))) return;
   const ended = yield* Effect.tryPromise({
     try: () => endNoted(readFileSync(noteIn(stateDir), "utf8")),
-    catch: (cause) => new MailUnavailable({ message: `${noteIn(stateDir)} cannot be read: ${describeCause(cause)}` }),
+    catch: (cause) =>
+      new MailUnavailable({ message: `${noteIn(stateDir)} cannot be read: ${describeCause(cause)}`, cause }),
   });
   forgetScript(stateDir);
   if (ended) yield* Effect.logWarning("A script that had outlived its server was stopped");

@@ -32,6 +32,7 @@ const OUTPUT_MEGABYTES = 256;
 const notStarted = (command: string, cause: unknown) =>
   new MailUnavailable({
     message: `Mail is reached through osascript on macOS, and ${command} could not be started: ${describeCause(cause)}`,
+    cause,
   });
 
 const start = (

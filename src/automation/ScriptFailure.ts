@@ -1,4 +1,5 @@
 /** Turns a script's failure into a tagged error. Only the number decides: Mail words its errors in the user's language. */
+import { NOT_SENT } from "../domain/Consequence.ts";
 import { type AccessError, MailUnavailable, NativeError, PermissionDenied, ScriptTimeout } from "../domain/Errors.ts";
 import type { Finished } from "./Osascript.ts";
 import type { ScriptKind } from "./Script.ts";
@@ -28,7 +29,7 @@ export const toAccessError = ({ number, text, untouched }: Failure, kind: Script
   const mayHaveChanged = kind === "changes" && !untouched;
   const detail = `${text.slice(0, 2 * TEXT_CHARACTERS)}${mayHaveChanged ? " A change may have happened." : ""}`;
   // The caller of a sending script that may have acted says so itself.
-  const notSent = kind === "sends" && !untouched ? "" : " Nothing was sent.";
+  const notSent = kind === "sends" && !untouched ? "" : ` ${NOT_SENT}`;
   switch (number) {
     case ErrorNumber.notPermitted:
     case ErrorNumber.notAskedYet:

@@ -38,7 +38,7 @@ const lockAcrossProcesses = Effect.fnUntraced(function* (stateDir: string) {
   const attempt = Effect.try({
     try: () => tryLock(stateDir, "script.lock"),
     catch: (cause) =>
-      new MailUnavailable({ message: `The script lock in ${stateDir} cannot be used: ${describeCause(cause)}` }),
+      new MailUnavailable({ message: `The script lock in ${stateDir} cannot be used: ${describeCause(cause)}`, cause }),
   });
   const close = (database: Database | undefined) => Effect.sync(() => database?.close());
   while ((yield* Effect.acquireRelease(attempt, close)) === undefined) yield* Effect.sleep(POLL_MILLIS);

@@ -43,7 +43,7 @@ const decodeAnswer = Schema.decodeUnknownOption(
 const scriptPath = (file: string) =>
   Effect.try({
     try: () => assetPath(`scripts/${file}`),
-    catch: () => new MailUnavailable({ message: `The script ${file} is missing from this installation.` }),
+    catch: (cause) => new MailUnavailable({ message: `The script ${file} is missing from this installation.`, cause }),
   });
 
 export const make = Effect.gen(function* () {

@@ -1,4 +1,5 @@
 /** Asks Mail to fetch these accounts' mail, and gives the ids that it accepted. Null when it is not running. */
+import { spelledByMail } from "./lib/Mailboxes.ts";
 import { attempt, entry } from "./lib/Session.ts";
 
 export const run = entry((accountIds: ReadonlyArray<string>, session): ReadonlyArray<string> | null => {
@@ -6,8 +7,7 @@ export const run = entry((accountIds: ReadonlyArray<string>, session): ReadonlyA
   const { accounts } = session.mail;
   const own = accounts.id();
   return accountIds.filter((wanted) => {
-    // Mail's files may spell the UUID in another case.
-    const id = own.find((one) => one.toLowerCase() === wanted.toLowerCase());
+    const id = spelledByMail(own, wanted);
     return id !== undefined && attempt(() => (session.mail.checkForNewMail({ for: accounts.byId(id) }), true));
   });
 });

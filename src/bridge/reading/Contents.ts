@@ -36,7 +36,7 @@ const NOT_SUPPLIED =
 const withMime = <A>(use: (mime: typeof import("../../mime/Message.ts")) => Promise<A>) =>
   Effect.tryPromise({
     try: () => import("../../mime/Message.ts").then(use),
-    catch: (cause) => new MailUnavailable({ message: `The message could not be read: ${describeCause(cause)}` }),
+    catch: (cause) => new MailUnavailable({ message: `The message could not be read: ${describeCause(cause)}`, cause }),
   });
 
 export const makeContents = ({

@@ -3,7 +3,7 @@ import ICAL from "ical.js";
 import { formatAddress } from "../../domain/Address.ts";
 import { Budget } from "../Budget.ts";
 import { keyOf } from "../quotes/Earlier.ts";
-import { componentsIn } from "./CalendarLines.ts";
+import { componentsIn, MOST_WARNINGS } from "./CalendarLines.ts";
 import { offsetOf } from "./TimeZones.ts";
 
 interface Context {
@@ -94,7 +94,8 @@ const valueOf = (value: unknown, property: ICAL.Property, context: Context): str
 };
 
 const leaveOut = (name: string, { warnings }: Context): string => {
-  if (warnings.size < 20) warnings.add(`The invitation's ${name.slice(0, 40).toUpperCase()} could not be read.`);
+  if (warnings.size < MOST_WARNINGS)
+    warnings.add(`The invitation's ${name.slice(0, 40).toUpperCase()} could not be read.`);
   return "";
 };
 

@@ -12,7 +12,7 @@ export const unfolded = (bytes: Uint8Array): Buffer =>
 
 const BOUNDARY = /^(begin|end):\s*(v\w+|x-[\w-]+|standard|daylight)$/i;
 const FREE_TEXT = /^(?:summary|description|location|comment|x-alt-desc)[:;]/i;
-const MOST_WARNINGS = 20;
+export const MOST_WARNINGS = 20;
 
 /** Names are written in capitals by habit, so `Note: bring ID` and `https://…` are taken for text. */
 const startsProperty = (line: string): boolean => {

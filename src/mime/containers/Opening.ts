@@ -32,6 +32,7 @@ export interface Depth {
 const UNKNOWN =
   "Only PDF, Word, Excel, pptx, RTF, OpenDocument, OFD, text, CSV, HTML, ics, eml, msg, zip and winmail.dat files and PNG, JPEG, GIF and WebP pictures can be read. If it is plain text, pass charset.";
 const LONGEST_NAME = 500;
+const TNEF_SIGNATURE = "\x78\x9f\x3e\x22";
 
 /** A signed file such as `invoice.pdf.p7m` holds `invoice.pdf`, and `smime.p7m` a message. */
 const signedFile =
@@ -47,17 +48,18 @@ const signedFile =
 const containerReader = async (file: DocumentFile, bytes: Buffer): Promise<ContainerReader | undefined> => {
   const start = bytes.toString("latin1", 0, 16);
   const format = formatOf(file);
-  if (start.startsWith("\x78\x9f\x3e\x22")) return (await import("./Tnef.ts")).readTnef;
+  if (start.startsWith(TNEF_SIGNATURE)) return (await import("./Tnef.ts")).readTnef;
   if (isSigned(bytes)) return signedFile(file.name);
   if (isCompoundFile(bytes) && format === undefined) return (await import("./Msg.ts")).readMsg;
-  if (format === "eml") {
-    return (await import("./AttachedMessage.ts")).readAttachedMessage;
-  }
-  const isZip = start.startsWith("PK") ? !format || /\.zip$/i.test(file.name) : !format && /\.zip$/i.test(file.name);
+  if (format === "eml") return (await import("./AttachedMessage.ts")).readAttachedMessage;
+  // Office files start as a zip does, so with a known format the name must say zip as well.
+  const [startsAsZip, isNamedZip] = [start.startsWith("PK"), /\.zip$/i.test(file.name)];
+  const isZip = format === undefined ? startsAsZip || isNamedZip : startsAsZip && isNamedZip;
   return isZip ? (await import("./Zip.ts")).readZip : undefined;
 };
 
-const named = (entries: ReadonlyArray<Entry>): Array<Entry> => {
+/** Gives each entry a visible name of its own, by which a path can reach it. */
+const uniquelyNamed = (entries: ReadonlyArray<Entry>): Array<Entry> => {
   const taken = new Set<string>();
   return entries.map((entry, index) => {
     const given = withoutInvisible(entry.name.slice(-LONGEST_NAME))
@@ -87,7 +89,7 @@ const openContainer = async (
 ): Promise<Opened> => {
   const warnings = new Set<string>();
   const container = await read(bytes, unpacking, warnings);
-  const entries = named(container.entries.slice(0, unpacking.filesLeft));
+  const entries = uniquelyNamed(container.entries.slice(0, unpacking.filesLeft));
   unpacking.filesLeft -= entries.length;
   if (entries.length < container.entries.length) {
     warnings.add(`The attachment holds more than ${Limits.containerFiles} files; the rest were left out.`);

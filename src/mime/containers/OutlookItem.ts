@@ -1,5 +1,6 @@
 /** What `.msg` and `winmail.dat` share: an Outlook item's header lines, and its body in one of three forms. */
 import { decompressRTF } from "@kenjiuno/decompressrtf";
+import { describeCause } from "../../domain/Errors.ts";
 import { extract, type Job } from "../documents/Extract.ts";
 import type { Container, Entry, Unpacking } from "./Container.ts";
 
@@ -73,7 +74,7 @@ const bodyOf = async (item: OutlookItem, unpacking: Unpacking, warnings: Set<str
       for (const warning of body.warnings) warnings.add(warning);
       return body.text.trim();
     } catch (error) {
-      warnings.add(`The formatted body could not be read (${error instanceof Error ? error.message : String(error)}).`);
+      warnings.add(`The formatted body could not be read (${describeCause(error)}).`);
     }
   }
   return "";

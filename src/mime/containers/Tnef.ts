@@ -1,4 +1,5 @@
 /** `winmail.dat`, in which Outlook wraps a message's formatted body and its files ([MS-OXTNEF]). */
+import { describeCause } from "../../domain/Errors.ts";
 import { decodeText, decodingWarning } from "../Charset.ts";
 import { Refusal } from "../documents/Formats.ts";
 import type { ContainerReader, Entry } from "./Container.ts";
@@ -25,11 +26,13 @@ const Id = {
 } as const;
 
 const STARTS_FILE = 0x9002;
+/** Old writers get this attribute's checksum wrong. */
+const MESSAGE_CLASS = 0x8008;
 const PROPERTY_LISTS = [0x9003, 0x9005];
 /** The older attributes, each as the property that says the same. A property replaces its attribute. */
 const ATTRIBUTES: Readonly<Record<number, number>> = {
   0x8004: Id.subject,
-  0x8008: Id.messageClass,
+  [MESSAGE_CLASS]: Id.messageClass,
   0x800c: Id.body,
   0x800f: Id.data,
   0x8010: Id.shortName,
@@ -50,7 +53,7 @@ const parse = (bytes: Buffer, mostFiles: number, warnings: Set<string>) => {
       const end = at + HEAD + bytes.readUInt32LE(at + 5);
       if (end + CHECKSUM > bytes.length) throw new Error("it is cut short");
       const data = bytes.subarray(at + HEAD, end);
-      if (data.reduce((sum, byte) => (sum + byte) & 0xffff, 0) !== bytes.readUInt16LE(end) && id !== 0x8008) {
+      if (data.reduce((sum, byte) => (sum + byte) & 0xffff, 0) !== bytes.readUInt16LE(end) && id !== MESSAGE_CLASS) {
         warnings.add("A checksum is wrong, so the text or a file may be damaged.");
       }
       if (id === STARTS_FILE) files.push(new Map());
@@ -62,9 +65,7 @@ const parse = (bytes: Buffer, mostFiles: number, warnings: Set<string>) => {
     }
   } catch (error) {
     if (message.size === 0) throw error;
-    warnings.add(
-      `The file is damaged, and only its start was read (${error instanceof Error ? error.message : String(error)}).`,
-    );
+    warnings.add(`The file is damaged, and only its start was read (${describeCause(error)}).`);
   }
   return { message, files };
 };

@@ -1,3 +1,4 @@
+/** The limit on unpacking, which keeps a small file from filling the memory. */
 import { Limits } from "../../domain/Limits.ts";
 import { unpacksTooFar } from "./Formats.ts";
 

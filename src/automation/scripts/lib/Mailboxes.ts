@@ -31,6 +31,10 @@ export interface FoundMailbox {
 
 export const isUnderGmail = (path: string): boolean => /^\[(?:gmail|google mail)\]\//i.test(path);
 
+/** An account's id as Mail spells it, among `ownIds`. Mail's files may spell the UUID in another case. */
+export const spelledByMail = (ownIds: ReadonlyArray<string>, accountId: string): string | undefined =>
+  ownIds.find((id) => id.toLowerCase() === accountId.toLowerCase());
+
 /** The account with its mailboxes as they are listed now. */
 export const findAccount = (session: Session, accountId: string): FoundAccount | undefined => {
   if (accountId === ON_MY_MAC.id) {
@@ -44,8 +48,7 @@ export const findAccount = (session: Session, accountId: string): FoundAccount |
   };
   const exact = open(accountId);
   if (exact !== undefined) return exact;
-  // Mail's files may spell the UUID in another case.
-  const id = attempt(() => session.mail.accounts.id())?.find((own) => own.toLowerCase() === accountId.toLowerCase());
+  const id = spelledByMail(attempt(() => session.mail.accounts.id()) ?? [], accountId);
   return id === undefined ? undefined : open(id);
 };
 

@@ -71,11 +71,8 @@ export const pathsAt = (
   let containers = mailboxes.container;
   let inBulk = true;
   for (let depth = 1; open.length > 0 && depth <= MAX_DEPTH; depth++, containers = containers.container) {
-    if (inBulk && !levels.has(depth))
-      levels.set(
-        depth,
-        attempt(() => containers.name()),
-      );
+    const readColumn = () => containers.name();
+    if (inBulk && !levels.has(depth)) levels.set(depth, attempt(readColumn));
     const column = levels.get(depth);
     inBulk = column?.length === names.length;
     open = open.filter((climb) => {

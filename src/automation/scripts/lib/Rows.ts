@@ -93,11 +93,8 @@ export const rowById = (session: Session, message: JxaMessage, number: number, f
   for (const field of fields) {
     if (isPointless(field, [row]) || (headers && IN_HEADERS.includes(field))) continue;
     session.checkDeadline();
-    fill(
-      row,
-      field,
-      attempt(() => READINGS[field].one(message)),
-    );
+    const value = attempt(() => READINGS[field].one(message));
+    fill(row, field, value);
   }
   return row;
 };

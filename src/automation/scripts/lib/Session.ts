@@ -17,7 +17,7 @@ export interface Session {
   readonly checkDeadline: () => void;
   /** Sleeps, then checks the deadline. */
   readonly wait: (millis: number) => void;
-  /** Marks the steps before the first change or send: after a failure in them, nothing is known to have happened. */
+  /** Marks the steps before the first change or send: a failure in them is known to have changed nothing. */
   readonly beforeActing: <A>(steps: () => A) => A;
 }
 

@@ -6,7 +6,15 @@ import { ScriptRunner } from "../../../automation/ScriptRunner.ts";
 import { leafOf } from "../../../automation/scripts/lib/Paths.ts";
 import type { SelectedRow, SelectionInput, SelectionOutput } from "../../../automation/scripts/selection.ts";
 import { type AccessError, MailUnavailable } from "../../../domain/Errors.ts";
-import { type Account, COMPLETE, type Directory, displayRank, incomplete, type Message } from "../../../domain/Mail.ts";
+import {
+  type Account,
+  COMPLETE,
+  type Directory,
+  displayRank,
+  incomplete,
+  type Message,
+  sameAccount,
+} from "../../../domain/Mail.ts";
 import { MailStore } from "../../../store/MailStore.ts";
 import { holdersOf, readMessages } from "../../../store/MessageRows.ts";
 import type { MailReading, Selection } from "../../MailBridge.ts";
@@ -35,8 +43,8 @@ const FROM_STORE: SelectionInput = { most: 100, withPlaces: false };
 const FROM_SCRIPTS: SelectionInput = { most: 10, withPlaces: true };
 
 /** Where a selected message may be, the best to show first. Gmail names All Mail for whatever has a label. */
-const placesFor = ({ mailboxes }: Directory, { accountId, mailboxName = "" }: SelectedRow) => {
-  const own = mailboxes.filter(({ account }) => account.id.toLowerCase() === accountId?.toLowerCase());
+const placesFor = ({ mailboxes }: Directory, { accountId = "", mailboxName = "" }: SelectedRow) => {
+  const own = mailboxes.filter(({ account }) => sameAccount(account, { id: accountId }));
   return own
     .filter(({ account, path, role }) => leafOf(path) === leafOf(mailboxName) || (account.usesLabels && role))
     .toSorted((a, b) => displayRank(a) - displayRank(b));

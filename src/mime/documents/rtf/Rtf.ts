@@ -8,6 +8,7 @@ import { officeEquation } from "../text/Equations.ts";
 import { commentMark, type Look, markedText, type Span, tickBox } from "../text/Marks.ts";
 import { bullet } from "../text/Numerals.ts";
 import { DAMAGED_PART, omit, omitUnknown } from "../text/Omissions.ts";
+import { UNCHANGED } from "../word/Fields.ts";
 import { Story } from "../word/Story.ts";
 import { rtfTokens } from "./RtfTokens.ts";
 import {
@@ -236,10 +237,9 @@ class RtfReader {
   }
 
   private beginForm(): void {
-    const form = (this.form = { type: 0, result: 25, preset: 0, choices: new Array<string>() });
+    const form = (this.form = { type: 0, result: UNCHANGED, preset: 0, choices: new Array<string>() });
     this.group.onClose = () => {
-      // 25 means that nobody has changed it.
-      const state = form.result === 25 ? form.preset : form.result;
+      const state = form.result === UNCHANGED ? form.preset : form.result;
       if (form.type > 0)
         this.group.story.setFormValue(form.type === 1 ? tickBox(state === 1) : (form.choices[state] ?? ""));
     };

@@ -1,3 +1,4 @@
+/** The slides of a pptx or odp file as one text. */
 import { lines } from "../text/Marks.ts";
 
 export interface Slide {

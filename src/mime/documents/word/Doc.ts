@@ -5,6 +5,7 @@ import { commentMark, type Look, tickBox } from "../text/Marks.ts";
 import { omit, omitUnknown } from "../text/Omissions.ts";
 import { DocFile, numberOf, type Properties, rangesIn, type Run, Sprm, stringAt, Table } from "./DocFile.ts";
 import { DocStyles } from "./DocStyles.ts";
+import { UNCHANGED } from "./Fields.ts";
 import { Story } from "./Story.ts";
 
 // oxlint-disable-next-line no-control-regex
@@ -16,7 +17,6 @@ const CHARACTERS = new Map(
 );
 /** The headers start after the lines above notes. Each section has six: two headers, two footers, and one of each. */
 const SEPARATORS = 6;
-const UNCHANGED = 25;
 
 /** The state of a tick box or the choice in a list, from the field's record in the Data stream. */
 const formValue = (data: Buffer, location: number): string | undefined => {
@@ -136,7 +136,6 @@ class DocReader {
       case "\r":
       case "\x07":
         return this.endParagraph(control === "\x07", paragraph, look, story);
-
       case "\x13":
         return story.beginField();
       case "\x14":

@@ -18,9 +18,7 @@ export interface Run {
 export const Table = {
   Stshf: 1,
   PlcffndRef: 2,
-  PlcffndTxt: 3,
   PlcfandRef: 4,
-  PlcfandTxt: 5,
   PlcfHdd: 11,
   PlcfBteChpx: 12,
   PlcfBtePapx: 13,
@@ -28,7 +26,6 @@ export const Table = {
   Clx: 33,
   GrpXstAtnOwners: 36,
   PlcfendRef: 46,
-  PlcfendTxt: 47,
   PlfLst: 73,
   PlfLfo: 74,
 } as const;

@@ -2,6 +2,9 @@
 import type { Span } from "../text/Marks.ts";
 import { omit, omitUnknown } from "../text/Omissions.ts";
 
+/** What doc and RTF store as the state of a form field that still has its preset one. */
+export const UNCHANGED = 25;
+
 const wordsOf = (instruction: string): Array<string> =>
   Array.from(instruction.matchAll(/"([^"]*)"|\S+/g), ([word, quoted]) => quoted ?? word);
 

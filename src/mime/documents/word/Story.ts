@@ -1,4 +1,4 @@
-/** A run of paragraphs, tables and fields, as docx, doc and RTF all hold them: a body, a header or a note. */
+/** A run of paragraphs, tables and fields, as every word processor's file holds them: a body, a header or a note. */
 import { lines, type Look, markedText, type Span, tableRow } from "../text/Marks.ts";
 import { DAMAGED_PART } from "../text/Omissions.ts";
 import { fieldLink, fieldWithoutResult } from "./Fields.ts";
