@@ -9,6 +9,15 @@ import { askById, holds } from "./lib/Resolve.ts";
 import { eventsById, type Field, hasGaps, type Row, rowById, rowsFromColumns } from "./lib/Rows.ts";
 import { attempt, entry, type Session } from "./lib/Session.ts";
 
+/** What the caller will ask next, of the messages that it chooses. */
+export interface Details {
+  readonly fields: ReadonlyArray<Field>;
+  /** About how many it will choose. */
+  readonly messages: number;
+  /** In lower case. It will probably choose only messages whose subject or sender holds one. This changes no answer. */
+  readonly sought?: ReadonlyArray<string>;
+}
+
 export interface Wanted {
   readonly mailbox: MailboxAddress;
   readonly fields: ReadonlyArray<Field>;
@@ -16,8 +25,8 @@ export interface Wanted {
   readonly numbers?: ReadonlyArray<number>;
   /** Given when an earlier listing has shown the mailbox's size, and that it holds `numbers`. */
   readonly size?: number;
-  /** More fields, for which a column is read if that is cheaper than coming back for so many messages. */
-  readonly ifCheap?: { readonly fields: ReadonlyArray<Field>; readonly messages: number };
+  /** Their columns are read too, if that is cheaper than coming back for the chosen messages. */
+  readonly ifCheap?: Details;
 }
 
 export interface ListInput {
@@ -44,6 +53,12 @@ export interface ListOutput {
 const GUARD_COLUMNS = 2;
 
 const byIdMillis = (fields: ReadonlyArray<Field>, messages: number) => eventsById(fields) * messages * Cost.readById;
+
+const likelyChosen = ({ messages, sought = [] }: Details, rows: ReadonlyArray<Row>): number => {
+  const isLikely = ({ subject = "", sender = "" }: Row) =>
+    sought.length === 0 || sought.some((text) => `${subject} ${sender}`.toLowerCase().includes(text));
+  return Math.min(messages, rows.filter(isLikely).length);
+};
 
 const listById = (session: Session, pace: Pace, place: FoundMailbox, wanted: Wanted): Listed => {
   const rows: Array<Row> = [];
@@ -76,14 +91,18 @@ const listOne = (session: Session, pace: Pace, place: FoundMailbox, wanted: Want
   if (!numbers.some(isNew)) return { numbers: numbers.filter(isChosen), rows: [] };
   if (fields.length === 0) return { numbers, rows: [] };
 
-  const withMore = ifCheap && columnsWin(ifCheap.fields, ifCheap.messages) ? [...fields, ...ifCheap.fields] : fields;
+  const cheapDetails = (rows: ReadonlyArray<Row>) =>
+    ifCheap && columnsWin(ifCheap.fields, likelyChosen(ifCheap, rows)) && suits(ifCheap.fields.length + 1)
+      ? ifCheap.fields
+      : [];
   const read = readSteadily(
     session,
     () => pace.numbersIn(place),
     (now) => {
       numbers = now;
-      const affordable = [withMore, fields].find((some) => suits(some.length + 1));
-      return affordable ? rowsFromColumns(session, messages, now, isNew, affordable) : undefined;
+      return suits(fields.length + 1)
+        ? rowsFromColumns(session, messages, now, isNew, fields, cheapDetails)
+        : undefined;
     },
     numbers,
   );

@@ -59,24 +59,27 @@ const fill = <Name extends Field>(row: Partial<Values>, field: Name, value: Valu
   if (value !== undefined) row[field] = value;
 };
 
-/** The rows of those `numbers`, the mailbox's id column, that are wanted. */
+/** The rows of those `numbers`, the mailbox's id column, that are wanted. `further` sees them, and may add fields. */
 export const rowsFromColumns = (
   session: Session,
   messages: JxaMessages,
   numbers: ReadonlyArray<number>,
   isWanted: (number: number) => boolean,
   fields: ReadonlyArray<Field>,
+  further: (rows: ReadonlyArray<Row>) => ReadonlyArray<Field> = () => [],
 ): ReadonlyArray<Row> => {
   const wanted = numbers.flatMap((number, index): Array<[number, Row]> =>
     isWanted(number) ? [[index, { number }]] : [],
   );
   const rows = wanted.map(([, row]) => row);
-  for (const field of fields) {
-    if (isPointless(field, rows)) continue;
+  const readColumn = (field: Field) => {
+    if (isPointless(field, rows)) return;
     session.checkDeadline();
     const column = attempt(() => READINGS[field].all(messages));
     if (column?.length === numbers.length) for (const [index, row] of wanted) fill(row, field, column[index]);
-  }
+  };
+  fields.forEach(readColumn);
+  further(rows).forEach(readColumn);
   return rows;
 };
 

@@ -3,7 +3,7 @@ import * as Effect from "effect/Effect";
 import { listMessages } from "../../../automation/ReadingScripts.ts";
 import { addressOf } from "../../../automation/scripts/lib/Mailboxes.ts";
 import type { Field, Row } from "../../../automation/scripts/lib/Rows.ts";
-import type { Listed, Wanted } from "../../../automation/scripts/listMessages.ts";
+import type { Details, Listed, Wanted } from "../../../automation/scripts/listMessages.ts";
 import { NativeError } from "../../../domain/Errors.ts";
 import { combineCoverage, type Coverage, displayRank, incomplete, type Mailbox } from "../../../domain/Mail.ts";
 import { describeMailbox } from "../../../domain/Names.ts";
@@ -73,8 +73,8 @@ export interface Scan {
   readonly fields: ReadonlyArray<Field>;
   /** Mailboxes outside the scope of which it matters only what they hold. */
   readonly labels?: ReadonlyArray<Mailbox>;
-  /** What the second step will ask, and of about how many messages. */
-  readonly details: { readonly fields: ReadonlyArray<Field>; readonly messages: number };
+  /** What the second step will ask. */
+  readonly details: Details;
 }
 
 /** The first step: every message in scope, once, with the mailboxes that hold it. */

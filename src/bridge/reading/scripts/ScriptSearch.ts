@@ -70,6 +70,11 @@ const inSubjectOrSender = (leaf: Filter): Filter =>
     ? { _tag: "Or", filters: (["subject", "from"] as const).map((field) => ({ ...leaf, field })) }
     : leaf;
 
+const soughtInSubjectOrSender = (filter: Filter): ReadonlyArray<string> =>
+  leavesOf(filter).flatMap(({ leaf, negated }) =>
+    leaf._tag === "Text" && !negated && ["subject", "from"].includes(leaf.field) ? leaf.text.toLowerCase() : [],
+  );
+
 /** `in:` asks whether any mailbox that holds the message is named, so it is settled once for each set of holders. */
 const matcherByHolders = (filter: Filter): ((holders: ReadonlyArray<Mailbox>) => Matcher) => {
   const matchers = new Map<string, Matcher>();
@@ -124,7 +129,7 @@ export const search = Effect.fn("ScriptReader.search")(function* (
     scope: searched,
     fields: [...new Set([...ORDER_FIELDS, ...columns])],
     labels: namedLabels.filter((label) => !searched.some((mailbox) => sameMailbox(mailbox, label))),
-    details: { fields: SUMMARY_FIELDS, messages: limit },
+    details: { fields: SUMMARY_FIELDS, messages: limit, sought: soughtInSubjectOrSender(narrowed) },
   });
 
   // When selecting, a bare term that subject and sender lack stays unknown, so its negation selects nothing.

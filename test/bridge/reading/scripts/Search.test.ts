@@ -175,6 +175,21 @@ describe("a large inbox", () => {
     }),
   );
 
+  it.effect("is asked for the columns of a summary only when enough subjects match", () =>
+    Effect.gen(function* () {
+      setSwitches(library.folder, {});
+      const { search, mailbox, ran } = yield* open(library);
+      const found = (sought: string) =>
+        Effect.map(search(text("subject", sought), { scope: [mailbox("Work: INBOX")] }), subjects);
+      const readsSummaryColumns = () =>
+        ran().map(({ events }) => events.some((one) => /messages\.readStatus/.test(one)));
+      expect(yield* found("4711")).toEqual(["Report 4711"]);
+      // The script's guess misses a match that takes folding, which only costs a second script.
+      expect(yield* found("répört")).toEqual(yield* found("report"));
+      expect(readsSummaryColumns()).toEqual([false, false, false, true, true]);
+    }),
+  );
+
   it.effect("is left out on a slow Mac, by name, without one column of it being asked for", () =>
     Effect.gen(function* () {
       setSwitches(library.folder, { slowColumns: true });
