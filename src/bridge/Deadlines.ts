@@ -10,6 +10,7 @@ import {
 import type { BridgeStatus } from "../domain/Status.ts";
 import { ACCESS_ERRORS, notSent } from "../domain/Consequence.ts";
 import type { MailBridgeShape } from "./MailBridge.ts";
+import { orEmptyPreviews } from "./OptionalPreviews.ts";
 import { sharingConnections } from "./routes/RouteChoice.ts";
 import type { Filer, RouteName, Sender, Staged } from "./routes/Routes.ts";
 
@@ -84,13 +85,7 @@ export const boundedBridge = (bridge: MailBridgeShape, timeoutSeconds: number): 
     read: (...args) => limited(bridge.read(...args)),
     stageAttachment: (...args) => limited(bridge.stageAttachment(...args)),
     stageMessage: stageMessage && ((message) => limited(stageMessage(message))),
-    previews: (messages, ...rest) =>
-      Effect.catch(limited(bridge.previews(messages, ...rest)), ({ message }) =>
-        Effect.as(
-          Effect.logWarning(`Previews were left out. ${message}`),
-          messages.map(() => ""),
-        ),
-      ),
+    previews: (messages, ...rest) => bridge.previews(messages, ...rest).pipe(limited, orEmptyPreviews(messages)),
     exclusively: (work) =>
       enteringWithin((onEntry) => bridge.exclusively(Effect.andThen(onEntry, work)), LOCK_SECONDS * 1000, busy),
     change: (...args) => bridge.change(...args),

@@ -9,6 +9,7 @@ import { ownAddresses } from "../domain/Names.ts";
 import { Settings } from "../domain/Settings.ts";
 import { StoreSearch } from "../search/StoreSearch.ts";
 import { MailStore } from "../store/MailStore.ts";
+import { orEmptyPreviews } from "./OptionalPreviews.ts";
 import { makeContents } from "./reading/Contents.ts";
 import { explaining, noting, withoutStore } from "./reading/Fallback.ts";
 import { makeFindById } from "./reading/FindById.ts";
@@ -94,16 +95,9 @@ const make = Effect.gen(function* () {
       () => undefined,
     ),
     previews: (messages, filter) =>
-      Effect.catch(
-        withoutStore(storeReader.previews(messages, filter), () =>
-          viaScripts(({ reader }) => reader.previews(messages, filter)),
-        ),
-        (error) =>
-          Effect.as(
-            Effect.logWarning(`Previews were left out after ${error._tag}`),
-            messages.map(() => ""),
-          ),
-      ),
+      withoutStore(storeReader.previews(messages, filter), () =>
+        viaScripts(({ reader }) => reader.previews(messages, filter)),
+      ).pipe(orEmptyPreviews(messages)),
     thread: (anchor, options) =>
       Effect.flatMap(directory, ({ mailboxes }) =>
         withoutStore(storeReader.thread(anchor, mailboxes, options), (cause) =>

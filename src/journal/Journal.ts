@@ -8,6 +8,7 @@ import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { describeCause, JournalUnavailable } from "../domain/Errors.ts";
 import { Settings, type SettingsValues } from "../domain/Settings.ts";
+import { kindOf } from "../platform/Dropped.ts";
 import { ensurePrivateFile, libraryStateFolder } from "../platform/PrivateFiles.ts";
 import { type Database, integer, isSqliteError, openDatabase } from "../platform/Sqlite.ts";
 import { ADDED_TABLES, FORMAT_VERSION, JournalFault, TABLES } from "./Format.ts";
@@ -130,6 +131,7 @@ export const transact = <A>(work: (database: Database) => A): Effect.Effect<A, J
 export const recordAfterwards = (
   work: (database: Database) => void,
 ): Effect.Effect<string | undefined, never, Journal> => {
-  const report = (cause: unknown) => Effect.as(Effect.logError(describeCause(cause)), describeCause(cause));
+  const report = (cause: unknown) =>
+    Effect.as(Effect.logError(`An outcome was not recorded in the journal (${kindOf(cause)}).`), describeCause(cause));
   return transact(work).pipe(Effect.as(undefined), Effect.catch(report), Effect.catchDefect(report));
 };

@@ -9,6 +9,7 @@ import { messageIdOf } from "../../domain/MessageId.ts";
 import { subjectKey } from "../../domain/Subject.ts";
 import { type Marks, newDraftId, putDraftRecord } from "../../journal/DraftRecords.ts";
 import { transact } from "../../journal/Journal.ts";
+import { orWarned } from "../../platform/Dropped.ts";
 import type { Outgoing } from "../sending/Outgoing.ts";
 import { contentDigest, copyOf, copyOfRef, isCertainly, isCopy, isUnedited, looksLike, marksOf } from "./DraftMarks.ts";
 
@@ -40,7 +41,7 @@ const originIn = (composition: Composition): Marks["origin"] => {
 const readIfPossible = ({ message }: ListedDraft) =>
   MailBridge.use((bridge) => bridge.read(message)).pipe(
     Effect.timeout(LIST_MILLIS),
-    Effect.catch(({ _tag }) => Effect.as(Effect.logWarning(`A draft could not be read (${_tag}).`), undefined)),
+    orWarned("A draft could not be read", undefined),
   );
 
 /** Mail can save a draft again before it is even listed, and the new copy must not pass for a look-alike. */
@@ -66,10 +67,9 @@ const savedAgain = Effect.fnUntraced(function* (
 export const rememberDraft = Effect.fnUntraced(function* (outgoing: Outgoing, envelope: Envelope, saved: MessageRef) {
   const { composition, draft, sender, text } = outgoing;
   const { account } = saved.mailbox;
-  const listed = yield* sender.drafts(account).pipe(
-    Effect.timeout(LIST_MILLIS),
-    Effect.catch(({ _tag }) => Effect.as(Effect.logWarning(`Drafts could not be listed (${_tag}).`), [])),
-  );
+  const listed = yield* sender
+    .drafts(account)
+    .pipe(Effect.timeout(LIST_MILLIS), orWarned("Drafts could not be listed", []));
   const copy =
     listed.find((one) => isCopy(one, copyOfRef(saved))) ?? (yield* savedAgain(saved, envelope, text, listed));
   // If the update shows in no digest, as when a file keeps its name, the old copy's would disown the new.
@@ -84,8 +84,6 @@ export const rememberDraft = Effect.fnUntraced(function* (outgoing: Outgoing, en
     ...(replaced && { replaced }),
   };
   return yield* recordDraft(draft?.id ?? newDraftId(), account, marks, listed).pipe(
-    Effect.catch(({ message }) =>
-      Effect.as(Effect.logError(message), messageIdOf({ sender: envelope.from, ...saved })),
-    ),
+    orWarned("A draft got no lasting id", messageIdOf({ sender: envelope.from, ...saved })),
   );
 });

@@ -13,6 +13,7 @@ import { nextStep, putItems, readItems, tallyOf } from "../../journal/Items.ts";
 import { transact } from "../../journal/Journal.ts";
 import type { Operation } from "../../journal/Operations.ts";
 import { ACCESS_ERRORS } from "../../domain/Consequence.ts";
+import { orWarned } from "../../platform/Dropped.ts";
 import type { Gate } from "../Gate.ts";
 import { exclusivelyWithin } from "../Lock.ts";
 import { type Advance, afterAnswer, afterBreakdown, followedBy, NO_ADVANCE, withoutMailbox } from "./Advance.ts";
@@ -63,9 +64,7 @@ const settleStarted = Effect.fnUntraced(function* (gate: Gate, { id }: Operation
 const salvage = (gate: Gate, operation: Operation) =>
   settleStarted(gate, operation, false).pipe(
     Effect.timeout(LOOK_MILLIS),
-    Effect.catch(({ _tag }) =>
-      Effect.as(Effect.logWarning(`A batch that broke off was not looked at after ${_tag}`), NO_ADVANCE),
-    ),
+    orWarned("A batch that broke off was not looked at", NO_ADVANCE),
   );
 
 /** Takes the next items that have one change in common through their route. */

@@ -13,6 +13,7 @@ import { recordAfterwards, transact } from "../../journal/Journal.ts";
 import { addOperation, describeOperation } from "../../journal/Operations.ts";
 import { whilePreparing } from "../../journal/PreparingLock.ts";
 import { addSend, moveSend, type SendState } from "../../journal/Sends.ts";
+import { orWarned } from "../../platform/Dropped.ts";
 import { rememberDraft } from "../drafts/RememberDraft.ts";
 import type { Gate } from "../Gate.ts";
 import { claimSend } from "./DuplicateGuard.ts";
@@ -119,7 +120,7 @@ export const beginAttempt = Effect.fnUntraced(function* (
     hasEnded = true;
     return staged.discard.pipe(
       Effect.timeout(Cause.hasInterrupts(cause) ? CANCELLED_DISCARD_MILLIS : DISCARD_MILLIS),
-      Effect.catch(({ _tag }) => Effect.logWarning(`An unsent message could not be discarded (${_tag}).`)),
+      orWarned("An unsent message could not be discarded", undefined),
     );
   };
   yield* Effect.addFinalizer((exit) => discard(Exit.isFailure(exit) ? exit.cause : Cause.empty));

@@ -7,6 +7,7 @@ import { Confirmation, type SendToConfirm } from "../../domain/Confirmation.ts";
 import { ownFiles } from "../../domain/Content.ts";
 import type { Directory } from "../../domain/Mail.ts";
 import { Settings } from "../../domain/Settings.ts";
+import { orWarned } from "../../platform/Dropped.ts";
 import type { Gate } from "../Gate.ts";
 import { ACTION_OF, originalOf, type Outgoing } from "./Outgoing.ts";
 
@@ -24,7 +25,7 @@ const sentMailTo =
       .pipe(
         // Compared again, since a host's search may ignore accents and so pass a look-alike.
         Effect.map(({ messages }) => messages.some(({ to, cc }) => keysOf([...to, ...cc]).includes(address))),
-        Effect.catch(({ _tag }) => Effect.as(Effect.logWarning(`Sent could not be searched (${_tag}).`), false)),
+        orWarned("Sent could not be searched", false),
       );
   };
 

@@ -86,8 +86,10 @@ export const openDesk = async (servers?: Backstage, switches: Switches = {}) => 
   });
   const connected = servers && { servers: [serverAccount(address, servers.imapUrl, servers.smtpUrl)] };
   const settings = InProcessMail.settingsLayer(folder, { index: false, ...connected });
+  const logged: Array<string> = [];
+  const logger = Logger.layer([Logger.make(({ message }) => void logged.push(String(message)))]);
   const runtime = ManagedRuntime.make(
-    Layer.provideMerge(bridgeOver(InProcessMail.layer), [settings, TestClock.layer(), Logger.layer([])]),
+    Layer.provideMerge(bridgeOver(InProcessMail.layer), [settings, TestClock.layer(), logger]),
   );
   onTestFinished(() => runtime.dispose().then(library.close));
   const run = <A, E>(effect: Effect.Effect<A, E, Scope.Scope>) => runtime.runPromise(Effect.scoped(effect));
@@ -148,6 +150,7 @@ export const openDesk = async (servers?: Backstage, switches: Switches = {}) => 
     account,
     library,
     sender,
+    logged,
     run,
     receive,
     stage,

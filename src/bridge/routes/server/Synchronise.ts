@@ -1,4 +1,5 @@
 /** Tells Mail of a change made on a server, which it would otherwise take minutes to notice. */
+import * as Cause from "effect/Cause";
 import * as Effect from "effect/Effect";
 import * as FiberSet from "effect/FiberSet";
 import * as Schema from "effect/Schema";
@@ -7,6 +8,7 @@ import { probeAutomation } from "../../../automation/Permission.ts";
 import { readingScript } from "../../../automation/Script.ts";
 import { ScriptRunner } from "../../../automation/ScriptRunner.ts";
 import type { Account } from "../../../domain/Mail.ts";
+import { kindOf } from "../../../platform/Dropped.ts";
 
 const script = readingScript<string, boolean>("synchronise", Schema.Boolean);
 
@@ -45,7 +47,7 @@ export const makeSynchronise = Effect.gen(function* () {
       inBackground(
         Effect.catchCause(ask(id), (cause) => {
           waiting.delete(id);
-          return Effect.logDebug("Mail was not asked to synchronise", cause);
+          return Effect.logDebug(`Mail was not asked to synchronise (${kindOf(Cause.squash(cause))}).`);
         }),
       );
     });

@@ -1,5 +1,6 @@
 /** Gathers from Mail's files all by which a message can be found on its server. */
 import * as Effect from "effect/Effect";
+import { orDropped } from "../../../platform/Dropped.ts";
 import { emlxSource } from "../../../store/Emlx.ts";
 import type { MailStoreShape } from "../../../store/MailStore.ts";
 import { fileOf } from "../../../store/MessageRows.ts";
@@ -7,8 +8,7 @@ import { readRemotes } from "../../../store/RemoteIds.ts";
 import { readHeaders } from "../../../mime/Message.ts";
 import type { ServerContext } from "./ServerContext.ts";
 
-const orNothing = (cause: unknown) =>
-  Effect.as(Effect.logDebug("Mail's files gave no hint for the server", cause), undefined);
+const orNoHint = <A, E>(reading: Effect.Effect<A, E>) => orDropped("Mail's files gave no hint for the server", reading);
 
 export const wantedFrom = (store: MailStoreShape): ServerContext["wanted"] =>
   Effect.fnUntraced(function* (messages) {
@@ -21,18 +21,13 @@ export const wantedFrom = (store: MailStoreShape): ServerContext["wanted"] =>
         // Before macOS 26 the database holds no Message-ID.
         files: messages.map(({ number, headerId }) => (headerId === undefined ? fileOf(view, number) : undefined)),
       }))
-      .pipe(Effect.catch(orNothing));
+      .pipe(orNoHint);
     return yield* Effect.forEach(
       messages,
       Effect.fnUntraced(function* ({ number, headerId, receivedAt, subject }, at) {
         const file = stored?.files[at];
         const headers =
-          file === undefined
-            ? undefined
-            : yield* Effect.catch(
-                Effect.tryPromise(() => readHeaders(emlxSource(file))),
-                orNothing,
-              );
+          file === undefined ? undefined : yield* orNoHint(Effect.tryPromise(() => readHeaders(emlxSource(file))));
         return {
           headerId: headerId ?? headers?.messageId,
           uidHint: stored?.remotes.get(number)?.uid,

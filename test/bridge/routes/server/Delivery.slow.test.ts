@@ -60,6 +60,15 @@ describe("a send", () => {
     });
   });
 
+  it("keeps the login out of the log when it is refused afterwards", async () => {
+    const { desk, imap } = await withFakes();
+    await desk.send(fresh());
+    imap.setPassword("revoked");
+    imap.disconnect();
+    await vi.waitUntil(() => desk.wait(1).then(() => desk.logged.join().includes("server_login")), { timeout: 10_000 });
+    expect(desk.logged.join()).not.toContain(desk.address);
+  });
+
   it("answers in time although filing hangs", async () => {
     const { desk, imap } = await withFakes();
     imap.cut((command) => (command.startsWith("APPEND") ? "hang" : undefined));

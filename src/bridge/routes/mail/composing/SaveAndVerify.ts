@@ -11,6 +11,7 @@ import { ComposeMismatch, MailUnavailable, NativeError, PermissionDenied } from 
 import { ownAddresses } from "../../../../domain/Names.ts";
 import { Settings } from "../../../../domain/Settings.ts";
 import { sighted } from "../../../../domain/Sightings.ts";
+import { orWarned } from "../../../../platform/Dropped.ts";
 import type { MailReading } from "../../../MailBridge.ts";
 import type { StageError } from "../../Routes.ts";
 import { answerLimitMillis } from "../ChangingScripts.ts";
@@ -81,9 +82,7 @@ export const make = Effect.fnUntraced(function* (reading: Pick<MailReading, "dir
   const clearAway = ({ held, tracked }: Leftover, watch: Removal["watch"]) =>
     copies
       .remove(tracked, { window: { expected: held, saving: "no" }, watch })
-      .pipe(
-        Effect.catch(({ _tag }) => Effect.as(Effect.logWarning(`A message was not cleared away (${_tag})`), false)),
-      );
+      .pipe(orWarned("A message was not cleared away", false));
 
   /** `onSaved` hears of what there is to clear away. */
   const saveOnce = Effect.fnUntraced(function* (input: ComposeInput, onSaved: (left: Leftover) => void) {

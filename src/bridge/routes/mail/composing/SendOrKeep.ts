@@ -7,6 +7,7 @@ import type { Composition, KeptDraft, Prepared, Sent } from "../../../../domain/
 import { ComposeMismatch, NativeError, SendStatusUnknown } from "../../../../domain/Errors.ts";
 import { Settings } from "../../../../domain/Settings.ts";
 import { sighted } from "../../../../domain/Sightings.ts";
+import { orWarned } from "../../../../platform/Dropped.ts";
 import type { MailReading } from "../../../MailBridge.ts";
 import { answerLimitMillis } from "../ChangingScripts.ts";
 import { mailboxInUse, refIn } from "../RoleMailbox.ts";
@@ -102,12 +103,12 @@ export const make = Effect.fnUntraced(function* (
     }
     if (afterwards.draft !== "gone") yield* sighted("draft left after sending");
     // The message has left, and neither an error nor a delay in tidying up may put that in doubt.
-    const tidy = copies.remove(tracked, { watch: "nothing" }).pipe(
-      Effect.timeout(Math.max(0, deadline - (yield* Clock.currentTimeMillis))),
-      Effect.catch(({ _tag }) =>
-        Effect.as(Effect.logWarning(`A sent message's draft was not removed (${_tag})`), false),
-      ),
-    );
+    const tidy = copies
+      .remove(tracked, { watch: "nothing" })
+      .pipe(
+        Effect.timeout(Math.max(0, deadline - (yield* Clock.currentTimeMillis))),
+        orWarned("A sent message's draft was not removed", false),
+      );
     const isGone = afterwards.draft === "gone" || (afterwards.draft === "removable" && (yield* tidy));
     const notes = !isGone ? [COPY_LEFT] : isHidden ? [COPY_MAY_APPEAR] : [];
     return { status: afterwards.queued ? "queued" : "sent", notes } satisfies Sent;

@@ -2,6 +2,7 @@
 import * as Effect from "effect/Effect";
 import type { Mailbox, Message } from "../../../../domain/Mail.ts";
 import { Settings } from "../../../../domain/Settings.ts";
+import { orWarned } from "../../../../platform/Dropped.ts";
 import { tryLock } from "../../../../platform/FileLock.ts";
 import { libraryStateFolder } from "../../../../platform/PrivateFiles.ts";
 import { StoreSearch } from "../../../../search/StoreSearch.ts";
@@ -62,7 +63,7 @@ export const makeBackfill = Effect.fnUntraced(function* (servers: AccountServers
         return yield* Effect.ensuring(
           fetchCopies(session, batch, sought, { source: true }),
           Effect.suspend(() => allowance.spend(session.receivedBytes() - before - expected)).pipe(
-            Effect.catch(Effect.logWarning),
+            orWarned("A download was charged as expected, not as it came", undefined),
           ),
         );
       }),

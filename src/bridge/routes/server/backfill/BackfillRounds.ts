@@ -2,6 +2,7 @@
 import * as Effect from "effect/Effect";
 import { mailboxesOf } from "../../../../domain/Names.ts";
 import { Settings } from "../../../../domain/Settings.ts";
+import { orDropped, orWarned } from "../../../../platform/Dropped.ts";
 import { idleFor } from "../../../../search/index/IndexScheduler.ts";
 import { StoreSearch } from "../../../../search/StoreSearch.ts";
 import type { AccountServers } from "../../../../servers/AccountServers.ts";
@@ -13,12 +14,6 @@ import type { Backfill } from "./Backfill.ts";
 /** A single `call` has ended by then. */
 const FIRST_ROUND_MILLIS = 3_000;
 const ROUND_MILLIS = 60_000;
-
-/** Logs name no account or server. */
-const logged = (error: { readonly _tag: string; readonly reason?: unknown }) =>
-  Effect.logWarning(
-    `Mail was not downloaded for search: ${typeof error.reason === "string" ? error.reason : error._tag}`,
-  );
 
 export const backfillRounds = Effect.fnUntraced(function* ({ connected, forAccount }: MailServers) {
   const settings = yield* Settings;
@@ -42,12 +37,12 @@ export const backfillRounds = Effect.fnUntraced(function* ({ connected, forAccou
       // Trying a refused password again and again can lock the account, or show a dialog each time.
       if (servers === undefined || servers.status().state === "login_refused") continue;
       const backfill = yield* backfillOf(servers);
-      yield* Effect.catch(backfill(mailboxesOf(directory, account)), logged);
+      yield* backfill(mailboxesOf(directory, account)).pipe(orWarned("Mail was not downloaded for search", undefined));
     }
   });
 
   yield* (yield* StoreSearch).started;
   yield* idleFor(FIRST_ROUND_MILLIS);
   // A broken servers file or store is reported by mail_health, and by whatever needs it.
-  return yield* Effect.forever(Effect.andThen(Effect.ignore(round, { log: "Debug" }), idleFor(ROUND_MILLIS)));
+  return yield* Effect.forever(Effect.andThen(orDropped("No download was begun", round), idleFor(ROUND_MILLIS)));
 });

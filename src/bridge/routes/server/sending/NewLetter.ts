@@ -16,6 +16,7 @@ import {
 import { quotable, requireText } from "../../../../mime/compose/Original.ts";
 import { forwardSubject, replyRecipients, replySubject, replyThreading } from "../../../../mime/compose/Responding.ts";
 import { withoutSignature } from "../../../../mime/compose/SignedText.ts";
+import { orWarned } from "../../../../platform/Dropped.ts";
 import type { MailReading } from "../../../MailBridge.ts";
 import type { ServerContext } from "../ServerContext.ts";
 import { attached, bytesAt, checkSize, totalBytes } from "./Enclosures.ts";
@@ -56,7 +57,7 @@ const reply = Effect.fnUntraced(function* (
     totalBytes(whole.pictures) > QUOTED_PICTURE_BYTES
       ? undefined
       : yield* carried(reading, original, whole.pictures).pipe(
-          Effect.catch(({ message }) => Effect.as(Effect.logWarning(message), undefined)),
+          orWarned("An original's pictures could not be read", undefined),
         );
   const quoted = pictures === undefined ? yield* quotable({ ...content, attachments: [] }) : whole;
   const threading = replyThreading(content.headers);

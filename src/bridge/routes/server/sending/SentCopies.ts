@@ -9,10 +9,20 @@ import type { MessageHeaders } from "../../../../domain/Content.ts";
 import { subjectKey } from "../../../../domain/Subject.ts";
 import { type Letter, ownCopy, smtpAddress } from "../../../../mime/compose/Letter.ts";
 import { parseHeaders } from "../../../../mime/Headers.ts";
+import { kindOf, orWarned } from "../../../../platform/Dropped.ts";
 import type { ImapSession } from "../../../../servers/ImapSession.ts";
 import type { Evidence, Trace } from "../../Routes.ts";
 import type { ServerContext } from "../ServerContext.ts";
-import { againIfCut, ensurePath, type Entry, expunge, findPath, headerOf, listLast } from "../ServerMailbox.ts";
+import {
+  againIfCut,
+  brokeOff,
+  ensurePath,
+  type Entry,
+  expunge,
+  findPath,
+  headerOf,
+  listLast,
+} from "../ServerMailbox.ts";
 
 const MARK = "X-Sent-Copy";
 /** How far back twins are looked for, and how far evidence is. */
@@ -60,7 +70,10 @@ export const makeSentCopies = (context: ServerContext) => {
     const twins = surplus(entries);
     for (const { uid } of twins) {
       yield* expunge(session, uid, "a second copy in Sent").pipe(
-        Effect.catchIf(({ reason }) => reason !== "server_unreachable", Effect.logWarning),
+        Effect.catchIf(
+          (error) => !brokeOff(error),
+          (error) => Effect.logWarning(`A second copy stays in Sent (${kindOf(error)}).`),
+        ),
       );
     }
     if (twins.length > 0) yield* context.synchronise;
@@ -90,7 +103,7 @@ export const makeSentCopies = (context: ServerContext) => {
         .imap((session) => tidy(session, path))
         .pipe(
           Effect.asVoid,
-          Effect.catch(({ message }) => Effect.logWarning(message)),
+          orWarned("Sent could not be looked at for a second copy", undefined),
           Effect.delay(seconds * 1000),
         ),
     );

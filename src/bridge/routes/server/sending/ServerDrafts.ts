@@ -7,6 +7,7 @@ import { ChangeNotConfirmed, MailUnavailable, MessageNotFound } from "../../../.
 import { isOnlyOnServer, type Mailbox, type Message } from "../../../../domain/Mail.ts";
 import { topicOf } from "../../../../domain/Subject.ts";
 import { type Letter, ownCopy, writeLetter } from "../../../../mime/compose/Letter.ts";
+import { orWarned } from "../../../../platform/Dropped.ts";
 import type { ImapSession } from "../../../../servers/ImapSession.ts";
 import type { ListedDraft } from "../../Routes.ts";
 import type { ServerContext } from "../ServerContext.ts";
@@ -58,7 +59,7 @@ export const makeServerDrafts = (context: ServerContext) => {
     const { messages } = yield* reading.search({ filter: everything, scope, limit: MOST_DRAFTS, selecting: true });
     const wanted = yield* context.wanted(messages);
     return messages.map((message, at) => ({ message, headerId: undefined, ...wanted[at] }));
-  }).pipe(Effect.catch(({ message }) => Effect.as(Effect.logWarning(`Mail's drafts were not read. ${message}`), [])));
+  }).pipe(orWarned("Mail's drafts were not read", []));
 
   const list = Effect.gen(function* () {
     const mailbox = yield* mailsMailbox(context, "drafts");

@@ -10,6 +10,7 @@ import { describeCause } from "../../../../domain/Errors.ts";
 import { sameAccount } from "../../../../domain/Mail.ts";
 import { Settings } from "../../../../domain/Settings.ts";
 import { type Letter, writeLetter } from "../../../../mime/compose/Letter.ts";
+import { orWarned } from "../../../../platform/Dropped.ts";
 import { findOnServer, uidSet } from "../../../../servers/FindOnServer.ts";
 import type { DraftOrigin } from "../../Routes.ts";
 import type { ServerContext } from "../ServerContext.ts";
@@ -79,7 +80,7 @@ export const makeSend = Effect.fnUntraced(function* (
     );
     const fileLater = Effect.retry(file, { schedule: Schedule.exponential("2 seconds"), times: 5 }).pipe(
       Effect.andThen(context.synchronise),
-      Effect.catch(({ message: problem }) => Effect.logWarning(`A sent message has no copy in Sent. ${problem}`)),
+      orWarned("A sent message has no copy in Sent", undefined),
       Effect.delay("1 second"),
     );
     const afterwards = Effect.gen(function* () {
