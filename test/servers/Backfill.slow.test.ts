@@ -62,6 +62,12 @@ describe("downloading for the index", () => {
     expect(server.commands.filter((command) => command.startsWith("UID SEARCH"))).toHaveLength(1);
   });
 
+  it("gets past a message that the server will not give", async () => {
+    const { server, runAt } = await withMail(letters(3));
+    server.cut((command) => (/^UID FETCH (2|1:[23]|2:3) /.test(command) ? "refuse" : undefined));
+    expect(await runAt(0, 5)).toEqual(["No. 2", "No. 0"]);
+  });
+
   it("charges nothing for a download that did not come", async () => {
     const { server, runAt } = await withMail(letters(3));
     let cuts = 1;

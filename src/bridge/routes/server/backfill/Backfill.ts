@@ -1,4 +1,5 @@
 /** Downloads, for the search index, one account's mail that Mail never stored: newest first, within a daily limit. */
+import * as Clock from "effect/Clock";
 import * as Effect from "effect/Effect";
 import type { Mailbox, Message } from "../../../../domain/Mail.ts";
 import { Settings } from "../../../../domain/Settings.ts";
@@ -22,6 +23,7 @@ const BATCH = { messages: 250, bytes: 8 * MB };
 const LARGEST_MESSAGE = 25 * MB;
 /** For a message whose size Mail has not recorded. */
 const ASSUMED_SIZE = MB / 4;
+const SET_ASIDE_MILLIS = 24 * 3_600_000;
 
 export const makeBackfill = Effect.fnUntraced(function* (servers: AccountServers) {
   const settings = yield* Settings;
@@ -31,20 +33,30 @@ export const makeBackfill = Effect.fnUntraced(function* (servers: AccountServers
   const folder = libraryStateFolder(settings);
   const allowance = dailyAllowance(folder, servers.account.id, bytesPerDay);
 
-  /** What the server does not have is asked for once, or it would use up each day's allowance. */
-  const notOnServer = new Set<number>();
+  /** When each message that the server lacks or will not give is asked for again, by its number. */
+  const setAsideUntil = new Map<number, number>();
+  const setAside = ({ number }: Message) =>
+    Effect.map(Clock.currentTimeMillis, (now) => void setAsideUntil.set(number, now + SET_ASIDE_MILLIS));
+
+  /** Halved after a failed download, so that neither a slow link nor one bad message holds up all that is older. */
+  let batchLength = BATCH.messages;
+  const afterFailure = Effect.fnUntraced(function* (batch: ReadonlyArray<Message>) {
+    batchLength = batch.length > 1 ? Math.ceil(batch.length / 2) : BATCH.messages;
+    if (batch.length === 1) yield* Effect.forEach(batch, setAside);
+  });
 
   /** The next that fit, by Mail's record of their sizes, and the last that was dealt with. */
   const nextBatch = Effect.fnUntraced(function* (lacking: ReadonlyArray<Message>, room: number) {
     const numbers = lacking.map(({ number }) => number);
     const remotes = yield* store.read((view) => readRemotes(view, numbers));
+    const now = yield* Clock.currentTimeMillis;
     const batch: Array<Message> = [];
     let bytes = 0;
     let last: Message | undefined;
     for (const message of lacking) {
       const size = remotes.get(message.number)?.size || ASSUMED_SIZE;
-      if (size <= Math.min(LARGEST_MESSAGE, bytesPerDay) && !notOnServer.has(message.number)) {
-        if (bytes + size > room || bytes > BATCH.bytes) break;
+      if (size <= Math.min(LARGEST_MESSAGE, bytesPerDay) && (setAsideUntil.get(message.number) ?? 0) <= now) {
+        if (bytes + size > room || bytes > BATCH.bytes || batch.length === batchLength) break;
         batch.push(message);
         bytes += size;
       }
@@ -61,7 +73,7 @@ export const makeBackfill = Effect.fnUntraced(function* (servers: AccountServers
         const before = session.receivedBytes();
         yield* allowance.spend(expected);
         return yield* Effect.ensuring(
-          fetchCopies(session, batch, sought, { source: true }),
+          Effect.tapError(fetchCopies(session, batch, sought, { source: true }), () => afterFailure(batch)),
           Effect.suspend(() => allowance.spend(session.receivedBytes() - before - expected)).pipe(
             orWarned("A download was charged as expected, not as it came", undefined),
           ),
@@ -70,7 +82,7 @@ export const makeBackfill = Effect.fnUntraced(function* (servers: AccountServers
     );
     for (const [at, message] of batch.entries()) {
       const source = copies[at]?.source;
-      if (source === undefined) notOnServer.add(message.number);
+      if (source === undefined) yield* setAside(message);
       else yield* search.keepFetched(message, source);
     }
   });
@@ -90,6 +102,7 @@ export const makeBackfill = Effect.fnUntraced(function* (servers: AccountServers
       if (batch.length > 0) yield* download(batch, bytes);
       after = last;
     } while (after !== undefined);
+    batchLength = BATCH.messages;
   }, Effect.scoped);
 });
 
