@@ -102,6 +102,15 @@ describe("confirmSends", () => {
     expect([result, mail.delivered().length]).toMatchObject([{ sent: true }, 1]);
   });
 
+  it("shows all of a draft that only looks like a forward", async () => {
+    const mail = office();
+    const draft = { ...HELLO, subject: "Fwd: Notes", body: "See below.\n\n> The code is 4711." };
+    const { draft_id } = await mail.server().call("mail_compose_draft", draft);
+    const { shown } = await send(mail, "mail_send_draft", { draft_id }, { _tag: "Yes" });
+    expect(shown).toMatchObject([{ action: "send", text: expect.stringMatching(/See below[^]*4711/) }]);
+    expect(mail.delivered()).toHaveLength(1);
+  });
+
   it.each([
     [{ _tag: "No", reason: "the user declined" } as const, /declined/],
     [undefined, /cannot ask/],

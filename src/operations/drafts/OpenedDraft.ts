@@ -82,6 +82,14 @@ const attachedFiles = Effect.fnUntraced(function* ({ draft, origin, open }: Open
   );
 });
 
+/** Anybody can type a subject and lines that look forwarded, so without an original all of the text is judged. */
+const wholeTextOf = Effect.fnUntraced(function* ({ origin, open: { content } }: Opened) {
+  const mayQuote = origin !== undefined || content.headers.references.length > 0;
+  if (!mayQuote || origin?.original !== undefined) return undefined;
+  const { quotable } = yield* Effect.promise(() => import("../../mime/compose/Original.ts"));
+  return (yield* quotable(content)).text;
+});
+
 /** Adds what the policy and the duplicate guard need, and an update does not. */
 export const readyToJudge = Effect.fnUntraced(function* (opened: Opened, outgoing: ReturnType<typeof asOutgoing>) {
   const bridge = yield* MailBridge;
@@ -91,7 +99,7 @@ export const readyToJudge = Effect.fnUntraced(function* (opened: Opened, outgoin
     composition._tag === "Reply" ? yield* bridge.thread(composition.original, { forActing: true }) : undefined;
   return {
     ...outgoing,
-    draft: { ...draft, signature: selected?.signature?.text },
+    draft: { ...draft, signature: selected?.signature?.text, wholeText: yield* wholeTextOf(opened) },
     files: yield* attachedFiles(opened),
     thread: thread && { named: undefined, members: membersOf(thread, own) },
   } satisfies Outgoing;

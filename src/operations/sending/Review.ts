@@ -37,15 +37,16 @@ const allFilesOf = Effect.fnUntraced(function* ({ composition, draft, files }: O
   return [...ownFiles(yield* MailBridge.use((bridge) => bridge.read(composition.original))), ...files];
 });
 
-const refusalByUser = Effect.fnUntraced(function* (outgoing: Outgoing, send: Omit<SendToConfirm, "files" | "text">) {
+const refusalByUser = Effect.fnUntraced(function* (outgoing: Outgoing, send: Omit<SendToConfirm, "files">) {
   const files = namesAndSizes(yield* allFilesOf(outgoing));
-  const consent = yield* Confirmation.use((ask) => ask({ ...send, files, text: outgoing.text }));
+  const consent = yield* Confirmation.use((ask) => ask({ ...send, files }));
   return consent._tag === "Yes" ? undefined : consent.reason;
 });
 
 /** Why the message stays a draft; undefined when it may leave. A person may take minutes over this. */
 export const reasonToKeep = Effect.fnUntraced(function* (gate: Gate, outgoing: Outgoing, envelope: Envelope) {
-  const { composition, thread, own, text } = outgoing;
+  const { composition, thread, own } = outgoing;
+  const text = outgoing.draft?.wholeText ?? outgoing.text;
   const others = everyone(envelope).filter(({ address }) => !own.has(addressKey(address)));
   const added = new Set(keysOf(everyone(recipientsOf(composition))));
   const doubt = thread?.chosen?.doubt(others.filter(({ address }) => !added.has(addressKey(address))));
@@ -63,5 +64,5 @@ export const reasonToKeep = Effect.fnUntraced(function* (gate: Gate, outgoing: O
     hasWrittenTo: sentMailTo(yield* MailBridge, outgoing.directory),
   });
   if (verdict._tag !== "Send") return verdict.reason;
-  return (yield* Settings).confirmSends === true ? yield* refusalByUser(outgoing, proposed) : undefined;
+  return (yield* Settings).confirmSends === true ? yield* refusalByUser(outgoing, { ...proposed, text }) : undefined;
 });
