@@ -28,7 +28,7 @@ export const ICLOUD: Provider = {
   imap: "imap.mail.me.com:993",
   smtp: "smtp.mail.me.com:587",
   advice:
-    "iCloud takes an app-specific password. Make one at https://account.apple.com, under Sign-In and Security. If the login is refused, try --login with the part of your iCloud address before the @.",
+    "iCloud takes an app-specific password. Make one at https://account.apple.com, under Sign-In and Security. If the IMAP login is refused, try --imap imaps://NAME@imap.mail.me.com, where NAME is the part of your iCloud address before the @.",
 };
 
 const PROVIDERS: ReadonlyArray<Provider> = [
