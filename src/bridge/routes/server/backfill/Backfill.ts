@@ -41,8 +41,9 @@ export const makeBackfill = Effect.fnUntraced(function* (servers: AccountServers
   /** Halved after a failed download, so that neither a slow link nor one bad message holds up all that is older. */
   let batchLength = BATCH.messages;
   const afterFailure = Effect.fnUntraced(function* (batch: ReadonlyArray<Message>) {
-    batchLength = batch.length > 1 ? Math.ceil(batch.length / 2) : BATCH.messages;
-    if (batch.length === 1) yield* Effect.forEach(batch, setAside);
+    if (batchLength > 1) return void (batchLength = Math.ceil(batch.length / 2));
+    yield* Effect.forEach(batch, setAside);
+    batchLength = BATCH.messages;
   });
 
   /** The next that fit, by Mail's record of their sizes, and the last that was dealt with. */
