@@ -16,6 +16,10 @@ export const onlyRelabels = (source: Mailbox, target: Mailbox): boolean =>
   sameAccount(source.account, target.account) &&
   !sameMailbox(source, target);
 
+/** Whether a move has to take a label off, which Mail may not do, or Gmail may reverse. */
+export const takesLabelOff = (source: Mailbox, target: Mailbox): boolean =>
+  isLabel(source) && onlyRelabels(source, target);
+
 /** The same stored message, named without a label. Moving it from there takes no label off. */
 export const inAllMail = (directory: Directory, message: MessageRef): MessageRef => ({
   ...message,

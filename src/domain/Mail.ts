@@ -38,6 +38,15 @@ export interface Mailbox {
   readonly unread: number | undefined;
 }
 
+/** Stands for a mailbox that no directory lists, such as one that is still to be made. */
+export const unlistedMailbox = (account: Account, path: string, role?: Role): Mailbox => ({
+  account,
+  path,
+  role,
+  total: undefined,
+  unread: undefined,
+});
+
 export interface Directory {
   readonly accounts: ReadonlyArray<Account>;
   readonly mailboxes: ReadonlyArray<Mailbox>;

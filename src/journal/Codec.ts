@@ -2,7 +2,15 @@
 import * as Schema from "effect/Schema";
 import type { Change } from "../domain/Changes.ts";
 import { type Item, ITEM_STATES } from "../domain/Item.ts";
-import { type Directory, FLAG_COLORS, type Mailbox, mailboxKey, type MessageRef, ON_MY_MAC } from "../domain/Mail.ts";
+import {
+  type Directory,
+  FLAG_COLORS,
+  type Mailbox,
+  mailboxKey,
+  type MessageRef,
+  ON_MY_MAC,
+  unlistedMailbox,
+} from "../domain/Mail.ts";
 import type { Row } from "../platform/Sqlite.ts";
 
 const Color = Schema.NullOr(Schema.Literals(FLAG_COLORS));
@@ -89,7 +97,7 @@ export const itemReader = ({ accounts, mailboxes }: Directory): ((row: Row) => I
   const listed = new Map(mailboxes.map((mailbox) => [mailboxKey(mailbox), mailbox]));
   const mailboxAt = ({ account: id, path }: typeof Place.Type): Mailbox => {
     const account = accounts.find((one) => one.id.toLowerCase() === id) ?? { ...ON_MY_MAC, id, name: id };
-    const standIn = { account, path, role: undefined, total: undefined, unread: undefined };
+    const standIn = unlistedMailbox(account, path);
     return listed.get(mailboxKey(standIn)) ?? standIn;
   };
   const messageOf = (stored: typeof StoredMessage.Type): MessageRef => ({

@@ -52,7 +52,7 @@ const copyAndHash = async (handle: FileHandle, sizeBytes: number, to: string, si
 };
 
 /** Checks the files and copies them from the open descriptors, so that the very bytes that passed are attached. */
-export const checkFiles = Effect.fn("AttachmentRoot.checkFiles")(function* (paths: ReadonlyArray<string>) {
+export const checkFiles = Effect.fn("CheckFiles.checkFiles")(function* (paths: ReadonlyArray<string>) {
   const [first] = paths;
   if (first === undefined) return [];
   const excess = paths[Limits.outgoingFiles];

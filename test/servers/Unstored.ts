@@ -4,7 +4,7 @@ import { buildMessage } from "../../src/simulator/message/Build.ts";
 import type { FakeImap } from "./support/FakeImap.ts";
 import { serverAccount } from "./support/ServerAccount.ts";
 
-export const ME = "me@work.example";
+const ME = "me@work.example";
 
 export interface Unstored extends NewMessage {
   /** In place of its true UID. */

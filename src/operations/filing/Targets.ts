@@ -5,11 +5,13 @@ import { InvalidInput, TargetAmbiguous, TargetNotFound } from "../../domain/Erro
 import type { Intent } from "../../domain/Item.ts";
 import {
   type Account,
+  accountWithId,
   type Directory,
   isOnlyOnServer,
   listedIn,
   type Mailbox,
   type MessageRef,
+  unlistedMailbox,
 } from "../../domain/Mail.ts";
 import { mailboxWithRole, placeOfTarget, resolveTarget, resolveTargetAccount } from "../../domain/Names.ts";
 import type { Gate } from "../Gate.ts";
@@ -67,13 +69,7 @@ const moveIn = Effect.fnUntraced(function* (directory: Directory, home: Account,
     (yield* Effect.catchTag(resolveTarget(directory, account, name), "TargetNotFound", (error) =>
       request.create === true ? Effect.undefined : Effect.fail(error),
     ));
-  const target = existing ?? {
-    account,
-    path: yield* newPath(name),
-    role: undefined,
-    total: undefined,
-    unread: undefined,
-  };
+  const target = existing ?? unlistedMailbox(account, yield* newPath(name));
   yield* refuseSent(target);
   return { change: { _tag: "Move", target }, createsTarget: existing === undefined } satisfies Move;
 });
@@ -102,7 +98,7 @@ export const withTarget = Effect.fnUntraced(function* (gate: Gate, known: Direct
   if (change._tag !== "Move") return change;
   const { account: owner, path } = change.target;
   const directory = listedIn(known, change.target) ? known : yield* askMail(known);
-  const account = directory.accounts.find(({ id }) => id.toLowerCase() === owner.id.toLowerCase());
+  const account = accountWithId(directory.accounts, owner.id);
   const target =
     listedIn(directory, change.target) ??
     (createsTarget && account ? yield* gate.createMailbox(account, path) : undefined);

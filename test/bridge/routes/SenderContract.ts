@@ -5,7 +5,7 @@ import { ALIAS, type Desk, FULL_NAME, onDisk, SIGNATURE } from "./Desk.ts";
 import { BOB, forward, fresh, person, reply } from "./mail/Compositions.ts";
 import { HOSTILE } from "./mail/World.ts";
 
-export const FILES = [
+const FILES = [
   { name: '合同 "final".pdf', content: "%PDF ".repeat(20) },
   { name: "caf\u00e9.csv", content: "two" },
   { name: "c.png", content: "three" },

@@ -10,6 +10,7 @@ import { quotable } from "../../../mime/compose/Original.ts";
 import { signed } from "../../../mime/compose/Quoting.ts";
 import type { MailBridgeShape } from "../../MailBridge.ts";
 import type { Permit } from "../../Permit.ts";
+import type { Asked } from "../Compositions.ts";
 import { refusal, takenFromOriginal } from "../Revising.ts";
 import type { DraftOrigin, OpenDraft, StageError } from "../Routes.ts";
 import { stagedIn } from "./BridgeStaging.ts";
@@ -87,7 +88,7 @@ const compositionOf = Effect.fnUntraced(function* (
   bridge: MailBridgeShape,
   { origin, content, stageFile }: SavedDraft,
   quotation: Part,
-  written: Omit<Extract<Composition, { _tag: "New" }>, "_tag" | "files">,
+  written: Omit<Asked<"New">, "_tag" | "files">,
   revision: Revision,
 ): Effect.fn.Return<Composition, StageError, Scope.Scope> {
   const { sender, body, ...envelope } = written;

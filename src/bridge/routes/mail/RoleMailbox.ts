@@ -1,7 +1,14 @@
 /** Turns what a script saw in Trash or Drafts into a reference like those that the readers give. */
 import { leafOf } from "../../../automation/scripts/lib/Paths.ts";
 import type { Identity } from "../../../automation/scripts/lib/Table.ts";
-import { accountWithId, type Directory, type Mailbox, type MessageRef, type Role } from "../../../domain/Mail.ts";
+import {
+  accountWithId,
+  type Directory,
+  type Mailbox,
+  type MessageRef,
+  type Role,
+  unlistedMailbox,
+} from "../../../domain/Mail.ts";
 import { mailboxesOf } from "../../../domain/Names.ts";
 import { parseAddresses } from "../../../mime/Headers.ts";
 
@@ -34,5 +41,5 @@ export const mailboxInUse = (
     named.find(({ path }) => path === name) ??
     (named.length === 1 ? named[0] : own.find(hasRole));
   // Mail makes these mailboxes when it first needs them, which can be after the directory was read.
-  return listed ?? { account, path: name, role, total: undefined, unread: undefined };
+  return listed ?? unlistedMailbox(account, name, role);
 };

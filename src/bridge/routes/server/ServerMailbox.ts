@@ -2,7 +2,8 @@
 import * as Effect from "effect/Effect";
 import type { MessageHeaders } from "../../../domain/Content.ts";
 import { MailUnavailable } from "../../../domain/Errors.ts";
-import { mailboxesOf } from "../../../domain/Names.ts";
+import { unlistedMailbox } from "../../../domain/Mail.ts";
+import { mailboxWithRole } from "../../../domain/Names.ts";
 import { parseHeaders } from "../../../mime/Headers.ts";
 import type { ImapSession } from "../../../servers/ImapSession.ts";
 import type { ServerContext } from "./ServerContext.ts";
@@ -23,14 +24,7 @@ export interface Entry {
 export const mailsMailbox = ({ reading, servers: { account } }: ServerContext, role: OwnRole) =>
   Effect.map(
     reading.directory,
-    (directory) =>
-      mailboxesOf(directory, account).find((mailbox) => mailbox.role === role) ?? {
-        account,
-        path: NAMES[role],
-        role,
-        total: undefined,
-        unread: undefined,
-      },
+    (directory) => mailboxWithRole(directory, account, role) ?? unlistedMailbox(account, NAMES[role], role),
   );
 
 /** Undefined while the server has no such mailbox. */

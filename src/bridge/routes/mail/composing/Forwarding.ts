@@ -6,14 +6,13 @@ import { InvalidInput } from "../../../../domain/Errors.ts";
 import { Limits } from "../../../../domain/Limits.ts";
 import { quotable } from "../../../../mime/compose/Original.ts";
 import { forwardText } from "../../../../mime/compose/Quoting.ts";
+import { type Asked, checkSize } from "../../Compositions.ts";
 import { type OriginalReading, readOriginal } from "./Originals.ts";
-import { describeFiles, fillingIn, type Of, type Recipe } from "./Recipe.ts";
-import { NO_FORMATTING, respond, wordsAbove, written } from "./Replying.ts";
+import { describeFiles, fillingIn, type Recipe } from "./Recipe.ts";
+import { NO_FORMATTING, respond, wholeTextRecipe, wordsAbove } from "./Replying.ts";
 import { compareFiles, linesLeftOut, squashed } from "./SavedCheck.ts";
 
-const MB = 1024 * 1024;
-const TOO_LARGE = `The files are past the limit of ${Limits.outgoingFileBytes / MB} MB.`;
-const TOO_LONG = `The original's text is past the limit of ${Limits.bodyBytes / MB} MB for quoting. Forward it in Mail.`;
+const TOO_LONG = `The original's text is past the limit of ${Limits.bodyBytes / 2 ** 20} MB for quoting. Forward it in Mail.`;
 const WITHHELD = "Mail would forward the original as it has it, which is not as it may be read here. Nothing was sent.";
 
 const isEmpty = ({ text, attachments }: MessageContent) => squashed(text) === "" && attachments.length === 0;
@@ -21,15 +20,13 @@ const isEmpty = ({ text, attachments }: MessageContent) => squashed(text) === ""
 export const forwardRecipe = Effect.fnUntraced(function* (
   runner: ScriptRunnerShape,
   reading: OriginalReading,
-  answer: Of<"Forward">,
+  answer: Asked<"Forward">,
 ) {
   const { original, body, restated } = answer;
   const added = yield* describeFiles(answer.files);
   const { shown, actual, isShownWhole, filesAreWhole, stage } = yield* readOriginal(reading, original);
   const carried = ownFiles(shown);
-  if ([...carried, ...added].reduce((sum, { sizeBytes }) => sum + sizeBytes, 0) > Limits.outgoingFileBytes) {
-    return yield* new InvalidInput({ message: TOO_LARGE });
-  }
+  yield* checkSize([...carried, ...added]);
   const originalFiles = ownFiles(actual).map(({ name }) => name);
 
   const mailsOwn: Recipe = {
@@ -64,7 +61,7 @@ export const forwardRecipe = Effect.fnUntraced(function* (
     }),
   );
   const rewritten = Effect.map(asText, (whole) =>
-    written(runner, answer, whole, actual, () => (isShownWhole && carried.length === 0 ? mailsOwn : undefined)),
+    wholeTextRecipe(runner, answer, whole, actual, () => (isShownWhole && carried.length === 0 ? mailsOwn : undefined)),
   );
 
   // On some Macs Mail's own forward comes out empty. With neither text nor files, that could not be told.

@@ -9,10 +9,9 @@ import { type Composition, everyone, recipientsOf } from "../../../../domain/Cha
 import type { MessageContent } from "../../../../domain/Content.ts";
 import { InvalidInput } from "../../../../domain/Errors.ts";
 import { withLineFeeds } from "../../../../mime/compose/Quoting.ts";
+import type { Asked } from "../../Compositions.ts";
 import type { StageError } from "../../Routes.ts";
 import type { Wanted } from "./SavedCheck.ts";
-
-export type Of<Tag> = Extract<Composition, { _tag: Tag }>;
 
 /** One way to get a message out of Mail. */
 export interface Recipe {
@@ -59,7 +58,7 @@ export const fillingIn = (composition: Composition, paths: ReadonlyArray<string>
   };
 };
 
-export const newMailRecipe = Effect.fnUntraced(function* (composition: Of<"New">) {
+export const newMailRecipe = Effect.fnUntraced(function* (composition: Asked<"New">) {
   const { subject, files } = composition;
   const text = withLineFeeds(composition.body);
   const start = { subject, content: withRoomFor(files, text) };

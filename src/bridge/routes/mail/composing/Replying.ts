@@ -15,13 +15,14 @@ import { quotable } from "../../../../mime/compose/Original.ts";
 import { replyText, signed, withLineFeeds } from "../../../../mime/compose/Quoting.ts";
 import { page } from "../../../../mime/Paging.ts";
 import { scratchFolder } from "../../../../platform/PrivateFiles.ts";
+import { type Asked, NO_MESSAGE_ID } from "../../Compositions.ts";
 import { locateScript, RESPOND_SCRIPT, WRONG_ORIGINAL } from "./ComposingScripts.ts";
 import { type OriginalReading, readOriginal } from "./Originals.ts";
-import { describeFiles, fillingIn, type Of, type Recipe, withRoomFor } from "./Recipe.ts";
+import { describeFiles, fillingIn, type Recipe, withRoomFor } from "./Recipe.ts";
 import { holdsMostOf, linesLeftOut, squashed } from "./SavedCheck.ts";
 
-type Answer = Of<"Reply" | "Forward">;
-type Outcome = Pick<Recipe, "wanted" | "notes">;
+type Answer = Asked<"Reply" | "Forward">;
+type Expectation = Pick<Recipe, "wanted" | "notes">;
 
 export const NO_FORMATTING = "The original is quoted as plain text, without its formatting.";
 
@@ -55,12 +56,12 @@ export const respond = Effect.fnUntraced(function* (runner: ScriptRunnerShape, a
 }, Effect.scoped);
 
 /** `underMailsQuote` is what the message is if Mail ignores the text and keeps its quotation, where that will do. */
-export const written = (
+export const wholeTextRecipe = (
   runner: ScriptRunnerShape,
   answer: Answer,
-  { paths, wanted, notes }: Outcome & { readonly paths: ReadonlyArray<string> },
+  { paths, wanted, notes }: Expectation & { readonly paths: ReadonlyArray<string> },
   original: MessageContent,
-  underMailsQuote: (saved: MessageContent) => Outcome | undefined,
+  underMailsQuote: (saved: MessageContent) => Expectation | undefined,
 ): Recipe => ({
   begin: Effect.map(respond(runner, answer, withRoomFor(paths, wanted.text)), (start) => ({
     start,
@@ -88,7 +89,7 @@ export const written = (
 export const replyRecipe = Effect.fnUntraced(function* (
   runner: ScriptRunnerShape,
   reading: OriginalReading,
-  answer: Of<"Reply">,
+  answer: Asked<"Reply">,
 ) {
   const { original, body, restated } = answer;
   const files = yield* describeFiles(answer.files);
@@ -100,8 +101,7 @@ export const replyRecipe = Effect.fnUntraced(function* (
   const text = signed(body, restated?.quotation ?? quotation);
   const isUntrimmed = isShownWhole && (restated === undefined || squashed(restated.quotation) === squashed(quotation));
   const inReplyTo = actual.headers.messageId;
-  const unthreaded =
-    inReplyTo === undefined ? ["The original has no Message-ID, so the reply may not join its thread."] : [];
+  const unthreaded = inReplyTo === undefined ? [NO_MESSAGE_ID] : [];
   const lost = [
     ...whole.notes,
     ...(shown.html === undefined ? [] : [NO_FORMATTING]),
@@ -109,7 +109,7 @@ export const replyRecipe = Effect.fnUntraced(function* (
   ];
   const wanted = { text, files, inReplyTo, withheld: isUntrimmed ? [] : linesLeftOut(actual.text, text) };
   const notes = [...(restated === undefined ? lost : []), ...unthreaded];
-  return written(runner, answer, { paths: answer.files, wanted, notes }, actual, (saved) =>
+  return wholeTextRecipe(runner, answer, { paths: answer.files, wanted, notes }, actual, (saved) =>
     isUntrimmed || (isShownWhole && squashed(saved.text) === squashed(restated?.quotation ?? ""))
       ? { wanted: { text: body, quotedByMail: saved.text, files, inReplyTo }, notes: unthreaded }
       : undefined,

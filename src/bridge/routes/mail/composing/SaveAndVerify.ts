@@ -41,7 +41,7 @@ const LATE_FILES_MILLIS = 10_000;
 const MOST_SAVES = 4;
 
 export const UNSENT_WITH_COPY = "Nothing was sent; the checked copy may still be in Drafts.";
-const COPY_LEFT = "Its copy may be left in Drafts.";
+export const COPY_MAY_BE_LEFT = "Its copy may be left in Drafts.";
 
 export const watchFor = ({ isHidden }: Recipe): Removal["watch"] => (isHidden ? "hidden" : "fresh");
 
@@ -162,11 +162,11 @@ export const make = Effect.fnUntraced(function* (reading: Pick<MailReading, "dir
     const other = isInBody(mismatch) ? recipe.otherwise?.(made.content) : undefined;
     if (other === undefined) {
       const { field, message } = mismatch;
-      return yield* isCleared ? mismatch : new ComposeMismatch({ field, message: `${message} ${COPY_LEFT}` });
+      return yield* isCleared ? mismatch : new ComposeMismatch({ field, message: `${message} ${COPY_MAY_BE_LEFT}` });
     }
     const next = yield* other;
     const second = yield* seeThrough(yield* next.begin, next);
-    const notes = [...second.recipe.notes, ...(isCleared ? [] : [`A first attempt failed. ${COPY_LEFT}`])];
+    const notes = [...second.recipe.notes, ...(isCleared ? [] : [`A first attempt failed. ${COPY_MAY_BE_LEFT}`])];
     return { ...second, recipe: { ...second.recipe, notes } };
   });
 
@@ -174,11 +174,8 @@ export const make = Effect.fnUntraced(function* (reading: Pick<MailReading, "dir
     clearAway,
     build: (recipe: Recipe) => Effect.flatMap(recipe.begin, (input) => seeThrough(input, recipe)),
     /** Gives a hidden message its window, and checks it again. The result is hidden if it had to be made anew. */
-    show: (made: Made) =>
-      seeThrough({ start: { expected: made.held, known: made.tracked.others }, show: true }, made.recipe, made),
+    show: (made: Made) => seeThrough({ start: again(made), show: true }, made.recipe, made),
     mismatchIn: (content: MessageContent, { held, recipe }: Made) =>
       Effect.map(addresses, (own) => mismatchIn(content, held, recipe.wanted, own)),
   };
 });
-
-export type Saving = Effect.Success<ReturnType<typeof make>>;

@@ -18,7 +18,7 @@ import { forwardRecipe } from "./Forwarding.ts";
 import { newMailRecipe } from "./Recipe.ts";
 import { replyRecipe } from "./Replying.ts";
 import * as SaveAndVerify from "./SaveAndVerify.ts";
-import { changedSince, closed, type Made, UNSENT_WITH_COPY, watchFor } from "./SaveAndVerify.ts";
+import { changedSince, closed, COPY_MAY_BE_LEFT, type Made, UNSENT_WITH_COPY, watchFor } from "./SaveAndVerify.ts";
 
 const COPY_LEFT = "Mail has left a copy in Drafts. Do not send it again.";
 const COPY_MAY_APPEAR = "If Mail is busy, a copy may still appear in Drafts. Do not send it again.";
@@ -157,7 +157,7 @@ export const make = Effect.fnUntraced(function* (
     }
     const mismatch = made && (yield* saving.mismatchIn(later.content, made));
     if (mismatch === undefined) return kept(later.draft);
-    const left = (yield* copies.remove(tracked, { watch: "hidden" })) ? "" : " Its copy may be left in Drafts.";
+    const left = (yield* copies.remove(tracked, { watch: "hidden" })) ? "" : ` ${COPY_MAY_BE_LEFT}`;
     return yield* new ComposeMismatch({
       field: mismatch.field,
       message: `Closing changed the draft. ${mismatch.message}${left}`,

@@ -7,7 +7,7 @@ import { identityFor } from "../../../../automation/scripts/lib/Resolve.ts";
 import { type Change, isRelocation, type Marking, type Outcome } from "../../../../domain/Changes.ts";
 import { ChangeNotConfirmed, NativeError } from "../../../../domain/Errors.ts";
 import { groupBy } from "../../../../domain/Groups.ts";
-import { type Account, FLAG_COLORS, type Mailbox, mailboxKey, type MessageRef } from "../../../../domain/Mail.ts";
+import { type Account, FLAG_COLORS, mailboxKey, type MessageRef, unlistedMailbox } from "../../../../domain/Mail.ts";
 import { describeMailbox } from "../../../../domain/Names.ts";
 import { Settings } from "../../../../domain/Settings.ts";
 import { makeCorrections, verdictsOf } from "../../../../store/Corrections.ts";
@@ -96,13 +96,7 @@ export const make = Effect.fnUntraced(function* ({ directory }: Pick<MailReading
   );
 
   const createMailbox = Effect.fn("MailFiler.createMailbox")(function* (account: Account, path: string) {
-    const mailbox: Mailbox = {
-      account,
-      path: path.normalize("NFC"),
-      role: undefined,
-      total: undefined,
-      unread: undefined,
-    };
+    const mailbox = unlistedMailbox(account, path.normalize("NFC"));
     const result = yield* runner.run(createMailboxScript, addressOf(mailbox));
     if (result === "listed") return mailbox;
     if (result === "no-account")

@@ -5,7 +5,7 @@ import { addressOf } from "../../../../automation/scripts/lib/Mailboxes.ts";
 import { identityFor } from "../../../../automation/scripts/lib/Resolve.ts";
 import type { Outcome, Relocation } from "../../../../domain/Changes.ts";
 import type { AccessError } from "../../../../domain/Errors.ts";
-import { isLabel, onlyRelabels } from "../../../../domain/Labels.ts";
+import { takesLabelOff } from "../../../../domain/Labels.ts";
 import type { Directory, Mailbox, MessageRef } from "../../../../domain/Mail.ts";
 import { mailboxWithRole } from "../../../../domain/Names.ts";
 import { type Corrections, sourceCopyOf } from "../../../../store/Corrections.ts";
@@ -47,8 +47,7 @@ export const relocate = Effect.fnUntraced(function* (
   /** The watches of mail that has left a Gmail label, which Gmail can hand back seconds later. */
   const onProbation: Array<MoveWatch> = [];
   const directory = change._tag === "Delete" ? yield* context.directory : { accounts: [], mailboxes: [] };
-  const mayComeBack = (source: Mailbox) =>
-    change._tag === "Move" && isLabel(source) && onlyRelabels(source, change.target);
+  const mayComeBack = (source: Mailbox) => change._tag === "Move" && takesLabelOff(source, change.target);
   const reserveMillis =
     showingMillis(turn.budgetMillis) + (groups.some(({ mailbox }) => mayComeBack(mailbox)) ? GMAIL_MILLIS : 0);
   const hasRoom = (lookMillis: number) => turn.spentMillis() + 2 * lookMillis + reserveMillis < turn.budgetMillis;

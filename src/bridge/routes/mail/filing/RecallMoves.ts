@@ -1,7 +1,7 @@
 /** Finds out, by reading both ends through any bridge, what became of moves that Mail never reported on. */
 import * as Effect from "effect/Effect";
 import type { Relocation } from "../../../../domain/Changes.ts";
-import { isAllMail, isLabel, labelStays, onlyRelabels } from "../../../../domain/Labels.ts";
+import { isAllMail, isLabel, labelStays, takesLabelOff } from "../../../../domain/Labels.ts";
 import type { Mailbox, MessageRef } from "../../../../domain/Mail.ts";
 import { mailboxWithRole } from "../../../../domain/Names.ts";
 import { makeCorrections, sourceCopyOf } from "../../../../store/Corrections.ts";
@@ -68,7 +68,7 @@ export const recallThrough =
       const { awaitRebounds } = bridge;
       // Nobody watched these, so a move may be still to show, and mail that has left a Gmail label may come back.
       const mayYetChange = moves.map(({ message: { mailbox }, state }, at) => {
-        const leftLabel = change._tag === "Move" && isLabel(mailbox) && onlyRelabels(mailbox, change.target);
+        const leftLabel = change._tag === "Move" && takesLabelOff(mailbox, change.target);
         return findings[at]?._tag === "Done" ? leftLabel : state === "started";
       });
       if (awaitRebounds === undefined || !mayYetChange.includes(true)) return findings;

@@ -3,7 +3,7 @@ import type { Refusal, Report, State, Thrown } from "../../../../automation/scri
 import type { Change, Outcome } from "../../../../domain/Changes.ts";
 import { isSameTime } from "../../../../domain/Dates.ts";
 import { ChangeNotConfirmed, InvalidInput, MessageNotFound, NativeError } from "../../../../domain/Errors.ts";
-import { isAllMail, isLabel, labelStays, onlyRelabels } from "../../../../domain/Labels.ts";
+import { isAllMail, isLabel, labelStays, onlyRelabels, takesLabelOff } from "../../../../domain/Labels.ts";
 import { FLAG_COLORS, type Mailbox, type MessageRef, type MessageState } from "../../../../domain/Mail.ts";
 import { describeMailbox } from "../../../../domain/Names.ts";
 import type { Copy } from "./MoveEnds.ts";
@@ -96,8 +96,7 @@ const notConfirmed = (change: Change, { message, target, wasInTarget, inSource, 
       ? `it only added the label ${arrivedIn.path}: the message is still in ${describeMailbox(source)}`
       : `the message is still in ${places.map(describeMailbox).join(" and ")}`;
   };
-  const advice =
-    target !== undefined && isLabel(source) && onlyRelabels(source, target) ? ` ${labelStays(source)}` : "";
+  const advice = target !== undefined && takesLabelOff(source, target) ? ` ${labelStays(source)}` : "";
   return new ChangeNotConfirmed({
     message: `Mail accepted the ${change._tag.toLowerCase()}, but ${whereabouts()}.${advice}`,
     nowIn: places.map(({ path }) => path),

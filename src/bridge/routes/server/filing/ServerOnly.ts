@@ -4,7 +4,7 @@ import * as Struct from "effect/Struct";
 import { type Change, isRelocation, type Marking, type Outcome, type Relocation } from "../../../../domain/Changes.ts";
 import { ChangeNotConfirmed, InvalidInput } from "../../../../domain/Errors.ts";
 import { satisfies } from "../../../../domain/Item.ts";
-import { FLAG_COLORS, type Mailbox, type MessageRef, sameMailbox } from "../../../../domain/Mail.ts";
+import { FLAG_COLORS, type Mailbox, type MessageRef, sameMailbox, unlistedMailbox } from "../../../../domain/Mail.ts";
 import { describeMailbox, mailboxWithRole } from "../../../../domain/Names.ts";
 import type { ImapSession } from "../../../../servers/ImapSession.ts";
 import type { Finding } from "../../Routes.ts";
@@ -126,8 +126,7 @@ export const serverOnlyFiler = ({ servers, reading, synchronise }: ServerContext
     if (change._tag === "Move") return change.target;
     const listed = mailboxWithRole(yield* reading.directory, account, "trash");
     const path = listed?.path ?? (yield* onServer((session) => session.rolePath("trash")));
-    const standIn = { account, role: "trash", total: undefined, unread: undefined } as const;
-    return listed ?? (path === undefined ? undefined : { ...standIn, path });
+    return listed ?? (path === undefined ? undefined : unlistedMailbox(account, path, "trash"));
   });
 
   const changeOne = Effect.fnUntraced(function* (change: Change, message: MessageRef) {

@@ -6,7 +6,6 @@ import { basename } from "node:path";
 import { detectMimeType } from "nodemailer/lib/mime-funcs";
 import type { Enclosure } from "../../../../domain/Content.ts";
 import { describeCause, InvalidInput } from "../../../../domain/Errors.ts";
-import { Limits } from "../../../../domain/Limits.ts";
 
 export const bytesAt = (path: string) =>
   Effect.tryPromise({
@@ -24,11 +23,3 @@ export const attached = (paths: ReadonlyArray<string>) =>
       return { name, mimeType, bytes, charset: mimeType.startsWith("text/") && isUtf8(bytes) ? "utf-8" : undefined };
     }),
   );
-
-export const totalBytes = (files: ReadonlyArray<{ readonly sizeBytes: number } | Enclosure>): number =>
-  files.reduce((sum, file) => sum + ("bytes" in file ? file.bytes.length : file.sizeBytes), 0);
-
-export const checkSize = (files: Parameters<typeof totalBytes>[0]) =>
-  totalBytes(files) > Limits.outgoingFileBytes
-    ? new InvalidInput({ message: `The files are past the limit of ${Limits.outgoingFileBytes / 2 ** 20} MB.` })
-    : Effect.void;

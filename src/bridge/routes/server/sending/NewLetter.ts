@@ -18,10 +18,9 @@ import { forwardSubject, replyRecipients, replySubject, replyThreading } from ".
 import { withoutSignature } from "../../../../mime/compose/SignedText.ts";
 import { orWarned } from "../../../../platform/Dropped.ts";
 import type { MailReading } from "../../../MailBridge.ts";
+import { type Asked, checkSize, NO_MESSAGE_ID, totalBytes } from "../../Compositions.ts";
 import type { ServerContext } from "../ServerContext.ts";
-import { attached, bytesAt, checkSize, totalBytes } from "./Enclosures.ts";
-
-type Of<Tag> = Extract<Composition, { _tag: Tag }>;
+import { attached, bytesAt } from "./Enclosures.ts";
 
 const FORWARD_MARK = "X-Forwarded-Message-Id";
 /** More would get a short reply refused as too large. */
@@ -46,7 +45,7 @@ const carried = (reading: MailReading, original: Message, files: ReadonlyArray<A
 
 const reply = Effect.fnUntraced(function* (
   reading: MailReading,
-  asked: Of<"Reply">,
+  asked: Asked<"Reply">,
   text: Rich,
   own: ReadonlySet<string>,
 ) {
@@ -72,14 +71,12 @@ const reply = Effect.fnUntraced(function* (
       ...quoted.notes,
       ...lacksText(content),
       ...(pictures === undefined ? ["The original's pictures are too large or out of reach, and are not quoted."] : []),
-      ...(threading.inReplyTo === undefined
-        ? ["The original has no Message-ID, so the reply may not join its thread."]
-        : []),
+      ...(threading.inReplyTo === undefined ? [NO_MESSAGE_ID] : []),
     ],
   };
 });
 
-const forward = Effect.fnUntraced(function* (reading: MailReading, asked: Of<"Forward">, text: Rich) {
+const forward = Effect.fnUntraced(function* (reading: MailReading, asked: Asked<"Forward">, text: Rich) {
   const { original } = asked;
   const content = yield* Effect.tap(reading.read(original), requireText);
   const quoted = yield* quotable(content);
