@@ -40,7 +40,7 @@ const INTRODUCTION = `# Tools
 
 This page is generated from the catalog. A success has \`structuredContent\` and the same JSON as text; a failure is an [error](errors.md). A result field marked \`?\` can be absent.
 
-- **Message ids** are opaque and stable across restarts. One names a message in a mailbox and carries a check, so a stale or edited id never reaches another message. A move gives a new id, and a \`draft_id\` can expire within a minute.
+- **Message ids** are opaque and stable across restarts. One names a message in a mailbox and carries a check, so a stale or edited id never reaches another message. A move gives a new id. A \`draft_id\` [lasts](writing.md#draft-ids) through updates and Mail's saves, and serves as the draft's message id.
 - **An account** is its name, one of its addresses or its id. An address in \`from_account\` is the exact From, alias included.
 - **A mailbox** is its full path, a role (\`inbox\`, \`sent\`, \`drafts\`, \`trash\`, \`junk\`, \`archive\`) or a unique last name, tried in that order for each account. Case and Unicode form do not count. No match, or several, is an error that lists the candidates.
 - **Arguments** may come as clients send them: \`"5"\`, \`"true"\`, \`null\` for absent, a list as JSON text or a lone value, recipients as one address list. A \`limit\` above its maximum is lowered. An unknown argument is an error.
