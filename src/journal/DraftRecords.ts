@@ -18,6 +18,8 @@ const Marks = Schema.Struct({
   lookAlikes: Schema.Array(Schema.String),
   /** The copy that the last update replaced, which Mail may go on listing or even save again. */
   replaced: Schema.optionalKey(Schema.Struct({ copy: Schema.String, digest: Schema.String })),
+  /** True for what was saved here as new mail, whatever its subject says. */
+  isNewMail: Schema.optionalKey(Schema.Boolean),
   /** What it answers or forwards, as a message id and a Message-ID. */
   origin: Schema.optionalKey(
     Schema.Struct({

@@ -43,6 +43,13 @@ describe("a draft_id", () => {
     expect([mail.delivered().length, drafts()]).toEqual([1, []]);
   });
 
+  it("of new mail stays that of new mail under a forward's subject, so a new body replaces all of the old", async () => {
+    const { server, compose, textOf } = desk();
+    const draft_id = await compose({ ...HELLO, subject: "Fwd: Notes", body: "See below.\n\n> The code is 4711." });
+    await server.call("mail_update_draft", { draft_id, body: "Ask me for the code." });
+    expect(await textOf(draft_id)).toBe("Ask me for the code.");
+  });
+
   it("keeps two drafts with one subject and recipient apart", async () => {
     const { mail, drafts, compose, textOf } = desk();
     const [first, second] = [await compose(), await compose({ ...HELLO, body: "Other words." })];

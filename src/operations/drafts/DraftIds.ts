@@ -21,6 +21,7 @@ import { recordDraft } from "./RememberDraft.ts";
 export interface KnownDraft extends ListedDraft {
   readonly id: string;
   readonly origin: Marks["origin"];
+  readonly isNewMail: boolean;
 }
 
 const notFound = new MessageNotFound({
@@ -36,7 +37,12 @@ const notOnServer = new MessageNotFound({
 
 const draftsOf = (account: Account) => Effect.flatMap(lookAlongRoute(account), ({ drafts }) => drafts(account));
 
-const known = ({ id, marks }: DraftRecord, draft: ListedDraft): KnownDraft => ({ ...draft, id, origin: marks.origin });
+const known = ({ id, marks }: DraftRecord, draft: ListedDraft): KnownDraft => ({
+  ...draft,
+  id,
+  origin: marks.origin,
+  isNewMail: marks.isNewMail === true,
+});
 
 export const findByLastingId = Effect.fnUntraced(function* (id: string) {
   const found = yield* transact((database) => findDraftRecord(database, id.trim()));
@@ -70,6 +76,7 @@ const findByMessageId = Effect.fnUntraced(function* (id: string) {
     ...draft,
     id: yield* recordDraft(newDraftId(), account, marks, listed),
     origin: undefined,
+    isNewMail: false,
   } satisfies KnownDraft;
 });
 

@@ -38,9 +38,9 @@ const withHeaderId = Effect.fnUntraced(function* ({ message }: KnownDraft, wante
   );
 });
 
-/** What was recorded stands above the headers, so that changing a subject cannot make a forward pass as a reply. */
+/** What was recorded stands above the headers, so that a subject cannot make one kind of draft pass as another. */
 export const recordedOrigin = (draft: KnownDraft): KnownDraft["origin"] =>
-  draft.origin ?? originByHeaders(draft.headers);
+  draft.isNewMail ? undefined : (draft.origin ?? originByHeaders(draft.headers));
 
 export const findOrigin = Effect.fnUntraced(function* (draft: KnownDraft) {
   const origin = recordedOrigin(draft);

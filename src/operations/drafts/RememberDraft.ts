@@ -80,7 +80,7 @@ export const rememberDraft = Effect.fnUntraced(function* (outgoing: Outgoing, en
   const marks: Marks = {
     ...(origin?._tag === "Reply" && origin.headerId !== undefined && { inReplyTo: origin.headerId }),
     ...marksOf(copy ? copyOf(copy) : copyOfRef(saved), envelope, text, copy?.headers),
-    ...(origin && { origin }),
+    ...(origin ? { origin } : { isNewMail: true }),
     ...(replaced && { replaced }),
   };
   return yield* recordDraft(draft?.id ?? newDraftId(), account, marks, listed).pipe(
