@@ -104,11 +104,20 @@ describe("confirmSends", () => {
 
   it("shows all of a draft that only looks like a forward", async () => {
     const mail = office();
-    const draft = { ...HELLO, subject: "Fwd: Notes", body: "See below.\n\n> The code is 4711." };
-    const { draft_id } = await mail.server().call("mail_compose_draft", draft);
+    const typed = { subject: "Fwd: Notes", text: "See below.\n\n> The code is 4711." };
+    const { id: draft_id } = mail.add({ ...typed, from: ME, to: "bo@client.example", mailbox: "Drafts" });
     const { shown } = await send(mail, "mail_send_draft", { draft_id }, { _tag: "Yes" });
     expect(shown).toMatchObject([{ action: "send", text: expect.stringMatching(/See below[^]*4711/) }]);
     expect(mail.delivered()).toHaveLength(1);
+  });
+
+  it("shows the writer's own quoted lines, where Mail's quotation follows them at once", async () => {
+    const mail = office({ replyBodyIgnored: "paragraph-works" });
+    const body = "Hi.\n\nBegin forwarded message:\n> The code is 4711.";
+    const forward = { message_id: mail.add().id, to: "bo@client.example", body, draft: true };
+    const { draft_id } = await mail.server().call("mail_forward_message", forward);
+    const { shown } = await send(mail, "mail_send_draft", { draft_id }, { _tag: "No", reason: "the user declined" });
+    expect(shown).toMatchObject([{ action: "forward", text: expect.stringContaining(body) }]);
   });
 
   it.each([

@@ -35,7 +35,15 @@ const writeBody = Effect.fnUntraced(function* (text: string) {
   return path;
 });
 
-export const wordsAbove = (body: string) => (body.trim() === "" ? "" : `${withLineFeeds(body).trimEnd()}\n\n`);
+/**
+ * The paragraph above Mail's own quotation. Words that end like an introduced quotation get a rule below them, or they
+ * would pass for the start of Mail's, which the user is not shown before a send.
+ */
+export const wordsAbove = (body: string): string => {
+  const words = withLineFeeds(body).trimEnd();
+  const endsLikeQuotation = /[:：][^\S\n]*$/m.test(words) && words.startsWith(">", words.lastIndexOf("\n") + 1);
+  return words === "" ? "" : `${words}\n\n${endsLikeQuotation ? "---\n\n" : ""}`;
+};
 
 /** Starts a reply or forward. Without a text, it keeps what Mail puts there. */
 export const respond = Effect.fnUntraced(function* (runner: ScriptRunnerShape, answer: Answer, text?: string) {
