@@ -5,6 +5,7 @@ import { Limits } from "../domain/Limits.ts";
 import { decodingWarning } from "./Charset.ts";
 import { decodeHeaderText, fieldValue, rawFields } from "./Headers.ts";
 import { htmlToText } from "./html/HtmlText.ts";
+import { textByMap, textMapOf } from "./html/TextMap.ts";
 import { inMemory } from "./MessageSource.ts";
 import { children, isMessage, isMultipart, mayEnter, type Part, rootFirst, type Walk } from "./Parts.ts";
 import {
@@ -33,6 +34,8 @@ export interface Body {
   textNotOnDisk: boolean;
   /** Whether a part is encrypted, or its signature cannot be opened. */
   sealed: boolean;
+  /** Makes the map of the first HTML part. */
+  makeTextMap?: () => Uint8Array | undefined;
 }
 
 interface Reading extends Body {
@@ -104,9 +107,12 @@ const addPlain = async (reading: Reading, part: Part, payload: Payload): Promise
 };
 
 const addHtml = (reading: Reading, html: string): void => {
-  const { warnings, budget } = reading.walk;
-  const { text, pictures, links, hidText } = htmlToText(html, warnings, reading.charsWanted, budget);
-  reading.html.push(html);
+  const { warnings, budget, source } = reading.walk;
+  const isFirst = reading.html.push(html) === 1;
+  const mapped = isFirst && source.textMap ? textByMap(html, source.textMap, reading.charsWanted) : undefined;
+  if (mapped !== undefined) return addText(reading, mapped, html);
+  const { text, pictures, links, hidText, spans } = htmlToText(html, warnings, reading.charsWanted, budget);
+  if (isFirst && text.length < reading.charsWanted) reading.makeTextMap = () => textMapOf(html, text, spans);
   for (const link of links) reading.links.push(link);
   if (pictures.length > 0) reading.pictures.push(pictures.join("\n"));
   reading.hidText ||= hidText;

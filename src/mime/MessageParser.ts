@@ -47,6 +47,8 @@ export interface TextStart extends BodyState {
   readonly fields: ReadonlyArray<Header>;
   /** The files that came before the text was long enough. */
   readonly files: ReadonlyArray<FileInfo>;
+  /** For HTML that was read to its end, and is worth it: see `html/TextMap.ts`. */
+  readonly textMap: Uint8Array | undefined;
 }
 
 type FileInfo = Omit<AttachmentInfo, "sizeBytes">;
@@ -135,9 +137,10 @@ export const readTextStart = async (
   withBytes(source.open(), async (bytes) => {
     const walk = newWalk(source, budget);
     const root = rootPart(bytes, walk);
-    const { texts, files, textNotOnDisk } = await readBody(root, walk, maxChars);
+    const { texts, files, textNotOnDisk, makeTextMap } = await readBody(root, walk, maxChars);
     const { text } = page(joined(texts), 0, maxChars);
-    return { text, fields: root.fields, files: files.map((file) => infoOf(file, undefined)), textNotOnDisk };
+    const infos = files.map((file) => infoOf(file, undefined));
+    return { text, fields: root.fields, files: infos, textNotOnDisk, textMap: makeTextMap?.() };
   });
 
 const findPayload = async (bytes: Bytes, number: string, walk: Walk): Promise<Payload | undefined> => {

@@ -33,6 +33,8 @@ export interface MessageSource {
   readonly charset?: string | undefined;
   /** Attached messages and invitations are listed as files, and their text stays out of the body. */
   readonly filesUnread?: boolean;
+  /** As `readTextStart` gave it for this message. It spares parsing the HTML, and so gives no links or warnings. */
+  readonly textMap?: Uint8Array | undefined;
   /** The `.emlx` file, by which a worker thread opens the same source. Any other source is copied to it. */
   readonly file?: string;
 }

@@ -12,7 +12,7 @@ const LONGEST_READ = 1_000_000;
 const MARGIN = 100;
 
 export const passageInSource = async (source: MessageSource, find: PassageFinder): Promise<Passage> => {
-  for (const most of READS) {
+  for (const most of source.textMap === undefined ? READS : READS.slice(1)) {
     const text = await readText(source, most);
     const passage = find(text);
     if (passage.isFinal || text.length < most - MARGIN) return passage;

@@ -3,7 +3,7 @@ import type { Filter } from "../domain/Search.ts";
 import { emlxSource } from "../store/Emlx.ts";
 import type { Loaded } from "./engine/Loader.ts";
 import { KEPT } from "./index/KeptText.ts";
-import type { Lookup } from "./index/Lookup.ts";
+import type { Lookup, MappedFile } from "./index/Lookup.ts";
 import { rowTextOf } from "./index/RowText.ts";
 import { termsSoughtIn } from "./Match.ts";
 import { type Passage, passageFinder, type PassageFinder } from "./Preview.ts";
@@ -18,12 +18,14 @@ const SURELY_WHOLE = KEPT.body - 100;
 let loading: Promise<typeof import("./SourcePreview.ts")> | undefined;
 const sources = () => (loading ??= import("./SourcePreview.ts"));
 
-/** This and the next take a file that Mail has just moved for empty; opening the message says why. */
-const passageInFile = async (file: string, find: PassageFinder): Promise<Passage> =>
-  (await sources()).passageInSource(emlxSource(file), find).catch(() => find(""));
+const sourceOf = ({ file, textMap }: MappedFile) => ({ ...emlxSource(file), textMap });
 
-export const readStart = async (file: string): Promise<string> =>
-  (await sources()).readText(emlxSource(file), KEPT.body).catch(() => "");
+/** This and the next take a file that Mail has just moved for empty; opening the message says why. */
+const passageInFile = async (file: MappedFile, find: PassageFinder): Promise<Passage> =>
+  (await sources()).passageInSource(sourceOf(file), find).catch(() => find(""));
+
+export const readStart = async (file: MappedFile): Promise<string> =>
+  (await sources()).readText(sourceOf(file), KEPT.body).catch(() => "");
 
 /** `text` is the start of a message's text, where ranking has just read it. */
 export const previewsOf = (
@@ -47,6 +49,7 @@ export const previewsOf = (
     if (passage !== undefined && !isInBody) return better(passage);
     const file = bodies.fileOf(view, number);
     if (file === undefined) return better(inBody(rowTextOf(view.index, number).summary));
-    return async () => better(await passageInFile(file, isInBody ? inBody : atStart));
+    const mapped = { file, textMap: lookup?.textMap(number) };
+    return async () => better(await passageInFile(mapped, isInBody ? inBody : atStart));
   });
 };

@@ -53,16 +53,23 @@ it("previews and ranks old mail, whose text the index has no room to keep", asyn
     text: `${"and so on ".repeat(20)}copper kettle`,
     receivedAt: "2000-01-01",
   });
+  const offer = "<p>A <b>pewter</b>&nbsp;pot, <s>$9</s> $7</p><p hidden>pewter pot for free</p>";
+  library.addMessage({ html: `${"<td>and so on</td>".repeat(200)}${offer}`, receivedAt: "1999-01-01" });
   library.transaction(() => {
     for (let n = 0; n < 300; n++) library.addMessage({ text: randomBytes(6_000).toString("base64") });
   });
   const server = open();
   await server.build();
-  expect(inIndex(indexFile, "SELECT count(*) FROM texts WHERE number <= 2")).toEqual([0]);
+  expect(inIndex(indexFile, "SELECT count(*) FROM texts WHERE number <= 3")).toEqual([0]);
+  expect(inIndex(indexFile, "SELECT number FROM text_maps")).toEqual([3]);
   const { filter } = await server.compile("copper kettle");
   for (const ranking of [undefined, { skip: 0 }]) {
     const { messages } = await server.page("copper kettle", { ranking });
     const previews = await server.run((search) => search.previews(messages, filter));
     expect(previews[ranking ? 0 : 1]).toMatch(/copper kettle$/);
+    const [sought, { messages: offers }] = [await server.compile("pewter"), await server.page("pewter", { ranking })];
+    expect(await server.run((search) => search.previews(offers, sought.filter))).toEqual([
+      expect.stringMatching(/on A pewter pot, ~~\$9~~ \$7$/),
+    ]);
   }
 });

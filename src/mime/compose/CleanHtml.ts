@@ -117,7 +117,7 @@ export const cleanHtml = (
     const { appearance: inherited = PAGE, place = "flow" } = parent ?? {};
     const style = stylesheet.styleOf(element);
     const appearance =
-      SILENT.test(name) || NEVER_SHOWN.test(name)
+      SILENT.has(name) || NEVER_SHOWN.has(name)
         ? { ...inherited, gone: true }
         : appearanceOf(element, style, inherited);
     const unwritten = { element, appearance, place, close: () => {} };

@@ -14,7 +14,8 @@ export interface Element {
 export interface Visitor {
   readonly onopentag: (name: string, attributes: Element["attributes"]) => void;
   readonly onclosetag: (name: string) => void;
-  readonly ontext: (text: string) => void;
+  /** With where the text stands in the HTML. */
+  readonly ontext: (text: string, start: number, end: number) => void;
   readonly oncomment?: (text: string) => void;
 }
 
@@ -25,8 +26,9 @@ const SHALLOW = 64;
 /** Visits `html` until it ends, `isDone` says so or the budget runs out. */
 export const visit = (html: string, visitor: Visitor, budget: Budget, isDone: () => boolean): void => {
   let depth = 0;
-  const parser = new Parser({
+  const parser: Parser = new Parser({
     ...visitor,
+    ontext: (text) => visitor.ontext(text, parser.startIndex, parser.endIndex + 1),
     onopentag: (name, attributes) => {
       depth++;
       budget.count(2000);

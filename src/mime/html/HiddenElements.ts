@@ -1,4 +1,5 @@
 /** Decides whether a reader would see an element's text, in a desktop window with a light appearance. */
+import { names } from "../documents/text/Omissions.ts";
 import type { Element } from "./Elements.ts";
 import type { Style } from "./Stylesheet.ts";
 
@@ -165,14 +166,14 @@ const fontPixelsOf = (element: Element, get: Lookup, parent: Appearance): number
   return size >= 0 ? size : 16;
 };
 
-const LEGACY_STYLED = /^(?:a|body|font|table|t[dhr]|tbody|dialog)$/;
+const LEGACY_STYLED = names("a body font table td th tr tbody dialog");
 
 export const appearanceOf = (element: Element, style: Style, parent: Appearance): Appearance => {
   if (parent.gone) return parent;
   const { name, attributes } = element;
   const closed = attributes["hidden"] !== undefined || (name === "dialog" && attributes["open"] === undefined);
   if (closed && (style.get("display") ?? "none") === "none") return { ...parent, gone: true };
-  if (style.size === 0 && !LEGACY_STYLED.test(name)) return parent;
+  if (style.size === 0 && !LEGACY_STYLED.has(name)) return parent;
   let variables = parent.variables;
   for (const property of style.keys()) if (property.startsWith("--")) variables = { style, outer: parent.variables };
   const get: Lookup = (property) => resolve(style.get(property), variables);

@@ -1,14 +1,16 @@
 /** HTML as the compact text that a reader sees. Nothing is fetched. */
 import type { Link } from "../../domain/Content.ts";
 import { Budget } from "../Budget.ts";
+import { names } from "../documents/text/Omissions.ts";
 import { HIDDEN_WARNING, INVISIBLE_WARNING, withoutInvisible } from "../Invisible.ts";
 import { TOO_MUCH_TEXT } from "../PlainText.ts";
 import { type Element, visit } from "./Elements.ts";
 import { makeLayout } from "./Layout.ts";
 import { type Lettering, letteringOf, makeLetterer, PLAIN } from "./Lettering.ts";
-import { Lines } from "./Lines.ts";
+import { collapsed, Lines } from "./Lines.ts";
 import { stylesheetOf } from "./Stylesheet.ts";
 import { type Appearance, appearanceOf, hidesText, PAGE } from "./HiddenElements.ts";
+import { MOST_SPANS, type Span } from "./TextMap.ts";
 import { warnOfOmitted, widgetText } from "./Widgets.ts";
 
 export interface HtmlText {
@@ -18,6 +20,7 @@ export interface HtmlText {
   readonly links: ReadonlyArray<Link>;
   /** Whether words were left out because a reader would not see them. */
   readonly hidText: boolean;
+  readonly spans: ReadonlyArray<Span>;
 }
 
 interface Frame {
@@ -30,11 +33,11 @@ interface Frame {
   lastChild: Element | undefined;
 }
 
-export const SILENT = /^(?:style|script|title|xml|iframe|rp|annotation(?:-xml)?)$/;
-export const NEVER_SHOWN = /^(?:template|noembed|noframes|datalist|video|audio|desc|metadata|defs)$/;
+export const SILENT = names("style script title xml iframe rp annotation annotation-xml");
+export const NEVER_SHOWN = names("template noembed noframes datalist video audio desc metadata defs");
 const WORD = /[\p{L}\p{N}]/u;
-const COLLAPSIBLE = /\s{2,}|[^\S \u3000]/g;
 const EMOJI = /^[\p{ExtPict}\p{EMod}\p{RI}\p{DI}]{1,16}$/u;
+const COMMENTS_WARNING = "Comments in the HTML were removed.";
 const MAX_LABEL = 200;
 const NO_CLASSES: ReadonlyArray<string> = [];
 
@@ -44,7 +47,12 @@ const saysSomething = (comment: string): boolean =>
     ? /\p{L}/u.test(comment.replace(/^\[[^\]]*\]>?|<(style|xml)\b[^]*|<[^<>]*>?|&\w+;/gi, ""))
     : WORD.test(comment) && !/^\s*(?:Start|End)Fragment\s*$/.test(comment);
 
-const label = (text: string): string => withoutInvisible(text).replace(/\s+/g, " ").trim().slice(0, MAX_LABEL);
+const label = (text: string): string =>
+  text &&
+  withoutInvisible(text)
+    .replace(/\s{2,}|[^\S ]/g, " ")
+    .trim()
+    .slice(0, MAX_LABEL);
 
 export const isPixel = ({ attributes: { width, height } }: Element): boolean =>
   Number.parseInt(width ?? "", 10) <= 2 || Number.parseInt(height ?? "", 10) <= 2;
@@ -67,14 +75,17 @@ export const htmlToText = (
   let hidText = false;
   // The parser delivers text in pieces, and invisible characters are judged by their neighbours.
   let pending = "";
+  let [pendingStart, pendingEnd] = [0, 0];
+  const spans: Array<Span> = [];
+
+  const warnOfInvisible = () => warnings.add(INVISIBLE_WARNING);
 
   const writeWords = (text: string): void => {
-    const collapsed = text.replace(COLLAPSIBLE, " ");
-    const words = collapsed.trim();
-    if (collapsed[0] !== words[0]) lines.addSpace();
+    const words = text.trim();
+    if (text[0] !== words[0]) lines.addSpace();
     if (words === "") return;
-    lines.write(words);
-    if (collapsed.at(-1) !== words.at(-1)) lines.addSpace();
+    lines.write(collapsed(words));
+    if (text.at(-1) !== words.at(-1)) lines.addSpace();
   };
 
   const writeLines = (text: string): void =>
@@ -83,6 +94,12 @@ export const htmlToText = (
       if (line.trim() !== "") lines.write(line.replaceAll("\xa0", " "));
       else if (line !== "") lines.addSpace();
     });
+
+  const addSpan = (continuesLast: boolean): void => {
+    const last = spans.at(-1);
+    if (continuesLast && last !== undefined) last.end = pendingEnd;
+    else if (spans.length < MOST_SPANS) spans.push({ start: pendingStart, end: pendingEnd });
+  };
 
   const flush = (frame: Frame): void => {
     if (pending === "") return;
@@ -95,13 +112,15 @@ export const htmlToText = (
       if (!frame.appearance.gone && raw.trim() === "") lines.addSpace();
       return;
     }
-    const text = withoutInvisible(raw, () => warnings.add(INVISIBLE_WARNING));
+    const text = withoutInvisible(raw, warnOfInvisible);
     if (link && link.text.length < MAX_LABEL) link.text += text;
     // A line that holds only a no-break space is how Outlook writes a blank line.
     if (text === "\xa0" && /^(?:o:p|p|div)$/.test(frame.element.name)) lines.blankIfEmpty();
     const { lettering } = frame;
     if (lettering.symbolFont !== undefined) budget.count(text.length * 500);
+    const { length, continues } = lines;
     (lettering.keepsSpaces ? writeLines : writeWords)(lettered(text, lettering, lines.adjoins));
+    if (lines.length > length) addSpan(continues);
   };
 
   const openLink = (href: string): (() => void) | undefined => {
@@ -117,8 +136,8 @@ export const htmlToText = (
   };
 
   const addPicture = (element: Element): void => {
-    const alt = label(element.attributes["alt"] ?? "");
     if (isPixel(element)) return;
+    const alt = label(element.attributes["alt"] ?? "");
     if (EMOJI.test(alt)) return lines.write(alt);
     if (link) link.picture ||= alt;
     if (alt !== "") pictures.add(`[Picture: ${alt}]`);
@@ -130,8 +149,8 @@ export const htmlToText = (
     if (parent && stylesheet.needsSiblings) parent.lastChild = element;
     const style = stylesheet.styleOf(element);
     const shown = appearanceOf(element, style, parent?.appearance ?? PAGE);
-    const appearance = NEVER_SHOWN.test(name) ? { ...shown, gone: true } : shown;
-    const silent = parent?.silent === true || SILENT.test(name);
+    const appearance = NEVER_SHOWN.has(name) ? { ...shown, gone: true } : shown;
+    const silent = parent?.silent === true || SILENT.has(name);
     const lettering = letteringOf(element, style, parent?.lettering ?? PLAIN);
     const isSeen = !shown.gone && !shown.invisible && parent?.silent !== true;
     if (isSeen) warnOfOmitted(element, style, warnings);
@@ -164,11 +183,14 @@ export const htmlToText = (
         frame.close?.();
         frame = frames.pop() ?? frame;
       },
-      ontext: (text) => {
-        if (!frame.silent) pending += text;
+      ontext: (text, start, end) => {
+        if (frame.silent) return;
+        if (pending === "") pendingStart = start;
+        pending += text;
+        pendingEnd = end;
       },
       oncomment: (comment) => {
-        if (!frame.silent && saysSomething(comment)) warnings.add("Comments in the HTML were removed.");
+        if (!frame.silent && !warnings.has(COMMENTS_WARNING) && saysSomething(comment)) warnings.add(COMMENTS_WARNING);
       },
     },
     budget,
@@ -179,5 +201,5 @@ export const htmlToText = (
   if (hidText) warnings.add(HIDDEN_WARNING);
   if (lines.isFull) warnings.add(TOO_MUCH_TEXT);
   if (budget.isSpent) warnings.add("The HTML is too complex to read in full and was cut.");
-  return { text: lines.text(), pictures: [...pictures], links, hidText };
+  return { text: lines.text(), pictures: [...pictures], links, hidText, spans };
 };

@@ -1,4 +1,5 @@
 /** What each HTML element does to the lines: paragraphs, quotes, lists and table rows. */
+import { names } from "../documents/text/Omissions.ts";
 import type { Element } from "./Elements.ts";
 import type { Lines } from "./Lines.ts";
 import { type List, listOf, nextMarker } from "./ListNumbers.ts";
@@ -23,10 +24,10 @@ interface Row {
   emptyCells: number;
 }
 
-const BLOCK =
-  /^(?:div|center|section|article|header|footer|main|nav|aside|address|figure|figcaption|form|fieldset|legend|details|summary|caption|dl|dt|dd|option|optgroup|hgroup|search|dialog|menu|textarea|body)$/;
-const BLOCK_DISPLAY = /^(?:block|flex|grid|list-item|table|table-row|flow-root)$/;
-const PARAGRAPH = /^(?:p|h[1-6]|pre|hr)$/;
+const BLOCK = names(`div center section article header footer main nav aside address figure figcaption form fieldset
+  legend details summary caption dl dt dd option optgroup hgroup search dialog menu textarea body`);
+const BLOCK_DISPLAY = names("block flex grid list-item table table-row flow-root");
+const PARAGRAPH = names("p h1 h2 h3 h4 h5 h6 pre hr");
 const CELL_SEPARATOR = " | ";
 /** A cell taller than this is a column of the page, not a value in a row. */
 const MAX_CELL_LINES = 3;
@@ -186,11 +187,11 @@ export const makeLayout = (lines: Lines, warnings: Set<string>): ((element: Elem
       return () => lines.addSpace();
     }
     if (display === "inline") return undefined;
-    if (PARAGRAPH.test(name)) {
+    if (PARAGRAPH.has(name)) {
       const isTight = list !== undefined || table?.keepsEmptyCells || (name === "p" && hasNoMargin(element, style));
       return block(isTight ? 1 : 2);
     }
-    return BLOCK.test(name) || BLOCK_DISPLAY.test(display ?? "") ? block(1) : undefined;
+    return BLOCK.has(name) || BLOCK_DISPLAY.has(display ?? "") ? block(1) : undefined;
   };
 
   /** Flex and grid containers, whose children are boxes of their own whatever their tags. */

@@ -1,5 +1,6 @@
 /** Formatting that changes what text means: a symbol font, a struck-out price, 10² or a footnote after a number. */
 import { isSymbolFont, symbolText } from "../documents/SymbolFonts.ts";
+import { names } from "../documents/text/Omissions.ts";
 import type { Element } from "./Elements.ts";
 import type { Style } from "./Stylesheet.ts";
 
@@ -14,9 +15,9 @@ export interface Lettering {
 
 export const PLAIN: Lettering = { symbolFont: undefined, struck: false, shift: undefined, keepsSpaces: false };
 
-const LETTERED = /^(?:s|strike|del|su[pb]|font|pre|textarea|xmp|listing|plaintext)$/;
-const STRUCK = /^(?:s|strike|del)$/;
-const PREFORMATTED = /^(?:pre|textarea|xmp|listing|plaintext)$/;
+const LETTERED = names("s strike del sub sup font pre textarea xmp listing plaintext");
+const STRUCK = names("s strike del");
+const PREFORMATTED = names("pre textarea xmp listing plaintext");
 /** Symbol fonts for which there is no table. */
 const OTHER_SYMBOLS = /^(?:marlett|(?:itc )?zapf ?dingbats|mt extra|monotype sorts|bookshelf symbol \d)$/;
 /** Raised by habit, with no change of meaning. */
@@ -33,14 +34,14 @@ const fontOf = ({ name, attributes }: Element, style: Style, parent: Lettering):
 
 export const letteringOf = (element: Element, style: Style, parent: Lettering): Lettering => {
   const { name } = element;
-  if (style.size === 0 && !LETTERED.test(name)) return parent;
+  if (style.size === 0 && !LETTERED.has(name)) return parent;
   const whiteSpace = style.get("white-space");
   const align = style.get("vertical-align");
   return {
     symbolFont: fontOf(element, style, parent),
-    struck: parent.struck || (style.get("text-decoration")?.includes("line-through") ?? STRUCK.test(name)),
+    struck: parent.struck || (style.get("text-decoration")?.includes("line-through") ?? STRUCK.has(name)),
     shift: name === "sup" || align === "super" ? "^" : name === "sub" || align === "sub" ? "_" : parent.shift,
-    keepsSpaces: whiteSpace ? /^(?:pre|break)/.test(whiteSpace) : parent.keepsSpaces || PREFORMATTED.test(name),
+    keepsSpaces: whiteSpace ? /^(?:pre|break)/.test(whiteSpace) : parent.keepsSpaces || PREFORMATTED.has(name),
   };
 };
 

@@ -4,6 +4,9 @@ import { TextBuilder } from "../TextBuilder.ts";
 
 const MAX_PREFIX = 60;
 
+/** White space as a browser shows it. */
+export const collapsed = (text: string): string => text.replace(/\s{2,}|[^\S \u3000]/g, " ");
+
 export class Lines {
   /** The characters written so far. */
   length = 0;
@@ -56,9 +59,14 @@ export class Lines {
     };
   }
 
+  /** Whether the next text will go on in the same line and cell as the last. */
+  get continues(): boolean {
+    return this.breaks === 0 && this.separator === "";
+  }
+
   /** Whether the next text will touch the last. */
   get adjoins(): boolean {
-    return this.breaks === 0 && !this.space && this.separator === "";
+    return this.continues && !this.space;
   }
 
   /** Quote marks and indentation can make the text many times longer than its HTML. */

@@ -3,7 +3,7 @@
  * one, shows just its text. Each here is either written out or named in a warning.
  */
 import { tickBox } from "../documents/text/Marks.ts";
-import { type Omission, omit } from "../documents/text/Omissions.ts";
+import { names, type Omission, omit } from "../documents/text/Omissions.ts";
 import type { Element } from "./Elements.ts";
 import type { Style } from "./Stylesheet.ts";
 
@@ -18,7 +18,7 @@ const OMITTED: ReadonlyMap<string, Omission> = new Map([
   ["object", "embedded files and objects"],
   ["applet", "embedded files and objects"],
 ]);
-const WIDGET = /^(?:input|option|progress|meter)$/;
+const WIDGET = names("input option progress meter");
 /** A picture this small is an icon or a spacer. */
 const ICON_PIXELS = 64;
 
@@ -35,7 +35,7 @@ const inputText = ({ type = "", value, checked, alt, placeholder }: Element["att
 
 /** What a form's control shows of its state; empty for any other element. */
 export const widgetText = ({ name, attributes }: Element): string => {
-  if (!WIDGET.test(name)) return "";
+  if (!WIDGET.has(name)) return "";
   if (name === "input") return inputText(attributes);
   if (name === "option") return choice(attributes["selected"] !== undefined);
   return attributes["value"] ? `[${attributes["value"]} of ${attributes["max"] ?? 1}]` : "";

@@ -24,6 +24,7 @@ export interface Body {
   /** Those of its subject, people and file names, which only ranking looks up here. */
   readonly headerStems: string;
   readonly kept: Uint8Array | undefined;
+  readonly textMap: Uint8Array | undefined;
   readonly facts: number;
   /** The attachments that may hold text. */
   readonly files: ReadonlyArray<Attachment>;
@@ -58,6 +59,7 @@ export const makeBodyMaker = () => {
       stems: stemsIn(text),
       headerStems: stemsIn(`${row.subject} ${addressText(row.sender)} ${row.others}`),
       kept: keepsText ? packed(text, KEPT.body) : undefined,
+      textMap: read?.textMap,
       facts: factsOf({ whole, bulk, length: text.length, files: files.length }),
       files,
     };

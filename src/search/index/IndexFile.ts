@@ -5,7 +5,7 @@ import { describeCause } from "../../domain/Errors.ts";
 import { type Database, isSqliteError, text } from "../../platform/Sqlite.ts";
 
 /** Raise it with any change to the tables, the saved catalog, folding, stems or how a message becomes text. */
-const FORMAT = 2;
+const FORMAT = 3;
 
 /** Named for its format, or servers of two releases that share the folder would each keep discarding the other's. */
 export const INDEX_FILE = `words-${FORMAT}.sqlite`;
@@ -26,6 +26,7 @@ export type Table = (typeof TABLES)[number];
  * - `documents` has a row for each message. `serial` lets a reader ask for what is new, and `facts` is as in Facts.ts.
  * - `digest` is its columns up to the serial `last`, as arrays of 32 bits, which a starting reader takes at once.
  * - `texts` is as in KeptText.ts. The body is file 0, and attachments count from 1.
+ * - `text_maps` has the maps by which the text of HTML mail is read from its file with no parse.
  * - Words arrive as stems, so the tokenizer has only to split at spaces.
  */
 export const SCHEMA = `
@@ -34,6 +35,7 @@ export const SCHEMA = `
     date INTEGER NOT NULL, hash INTEGER NOT NULL, facts INTEGER NOT NULL);
   CREATE TABLE digest (last INTEGER NOT NULL, numbers BLOB NOT NULL, dates BLOB NOT NULL, facts BLOB NOT NULL);
   CREATE TABLE texts (number INTEGER NOT NULL, file INTEGER NOT NULL, name TEXT, kept BLOB NOT NULL, UNIQUE (number, file));
+  CREATE TABLE text_maps (number INTEGER NOT NULL UNIQUE, map BLOB NOT NULL);
   CREATE TABLE waiting_files (number INTEGER NOT NULL, part TEXT NOT NULL, name TEXT NOT NULL, type TEXT NOT NULL,
     charset TEXT, absent INTEGER NOT NULL, PRIMARY KEY (number, part)) WITHOUT ROWID;
   ${TABLES.map((table) => `CREATE VIRTUAL TABLE ${table} USING fts5(stems, content = '', contentless_delete = 1, tokenize = 'ascii');`).join("")}`;
@@ -86,7 +88,7 @@ export const watched =
 
 /** It names every table, so that it fails unless they are all there. */
 const IDENTITY = `SELECT identity FROM about
-  WHERE NOT EXISTS (SELECT serial FROM documents, digest, texts, waiting_files, ${TABLES.join()} WHERE 0)`;
+  WHERE NOT EXISTS (SELECT serial FROM documents, digest, texts, text_maps, waiting_files, ${TABLES.join()} WHERE 0)`;
 
 /** False for a file that is empty, broken, of another format or for another Mail database. */
 export const hasIdentity = (database: Database, identity: string): boolean => {

@@ -26,6 +26,7 @@ const readerOf = (database: Database) => {
      FROM (SELECT * FROM documents WHERE serial > ? ORDER BY serial LIMIT ${DOCUMENTS_AT_ONCE})`,
   );
   const keptText = database.prepare("SELECT kept FROM texts WHERE number = ? AND file = ?");
+  const textMap = database.prepare("SELECT map FROM text_maps WHERE number = ?");
   const fileName = database.prepare("SELECT name FROM texts WHERE number = ? AND file = ?");
   const inBody = database.prepare("SELECT 1 FROM words WHERE words MATCH ? AND rowid = ?");
   const inFiles = database.prepare(
@@ -54,6 +55,11 @@ const readerOf = (database: Database) => {
     keptText: watched((number: number, file: number): string | undefined => {
       const kept = keptText.get(number, file)?.["kept"];
       return kept instanceof Uint8Array ? unpacked(kept) : undefined;
+    }),
+
+    textMap: watched((number: number): Uint8Array | undefined => {
+      const map = textMap.get(number)?.["map"];
+      return map instanceof Uint8Array ? map : undefined;
     }),
 
     fileName: watched((number: number, file: number): string => text(fileName.get(number, file)?.["name"])),

@@ -49,11 +49,13 @@ export const openIndexWriter = (folder: string, identity: string, checkHalt: () 
   const remove = (numbers: ReadonlyArray<number>): void => {
     const takeTexts = database.prepare("DELETE FROM texts WHERE number = ? RETURNING file");
     const removeWaiting = database.prepare("DELETE FROM waiting_files WHERE number = ?");
+    const removeMap = database.prepare("DELETE FROM text_maps WHERE number = ?");
     const tables = TABLES.map((table) => [table, database.prepare(`DELETE FROM ${table} WHERE rowid = ?`)] as const);
     for (const number of numbers) {
       checkHalt();
       const date = integer(takeDocument.all(number)[0]?.["date"]);
       removeWaiting.run(number);
+      removeMap.run(number);
       const files = takeTexts.all(number).map((row) => integer(row["file"]));
       for (const file of new Set([0, ...files])) {
         for (const [table, removeWords] of tables) {
@@ -66,11 +68,13 @@ export const openIndexWriter = (folder: string, identity: string, checkHalt: () 
   /** Removes the rows in `numbers`, then adds the bodies, all or nothing. */
   const write = (numbers: ReadonlyArray<number>, bodies: ReadonlyArray<Stamp & Body>): void => {
     const addWaiting = database.prepare("INSERT OR IGNORE INTO waiting_files VALUES (?, ?, ?, ?, ?, 0)");
+    const addMap = database.prepare("INSERT INTO text_maps VALUES (?, ?)");
     database.exec("BEGIN IMMEDIATE");
     remove(numbers);
-    for (const { number, date, hash, facts, kept, files } of bodies) {
+    for (const { number, date, hash, facts, kept, textMap, files } of bodies) {
       addDocument.run(number, date, hash, facts);
       if (kept !== undefined) addText.run(number, 0, null, kept);
+      if (textMap !== undefined) addMap.run(number, textMap);
       for (const { part, name, mimeType, charset } of files)
         addWaiting.run(number, part, name, mimeType, charset ?? null);
     }

@@ -8,7 +8,7 @@ import { deflateRawSync, inflateRawSync } from "node:zlib";
 export const KEPT = { body: 8_000, file: 50_000 };
 
 /** The bytes that kept bodies may take in a store of so many messages. The newest mail is what most searches show. */
-export const roomForBodies = (messages: number): number => Math.max(2 ** 20, 220 * messages);
+export const roomForBodies = (messages: number): number => Math.max(2 ** 20, 90 * messages);
 
 /** A small window and chunk, since setting them up costs more than a short text does. */
 const SMALL = { windowBits: 13, chunkSize: 4_000 };

@@ -12,6 +12,12 @@ import type { IndexReader } from "./IndexReader.ts";
 import { unpacked } from "./KeptText.ts";
 import type { Tally } from "./Tally.ts";
 
+/** A message's file, and the map of its HTML where the index has one. */
+export interface MappedFile {
+  readonly file: string;
+  readonly textMap: Uint8Array | undefined;
+}
+
 interface Known {
   readonly timeline: Timeline;
   readonly reader: IndexReader | undefined;
@@ -62,6 +68,9 @@ export const lookupIn = ({ timeline, reader, facts, own, tally, withFiles }: Kno
       const body = own.get(number);
       return body === undefined ? readerFor(number)?.keptText(number, 0) : body.kept && unpacked(body.kept);
     },
+
+    textMap: (number: number): Uint8Array | undefined =>
+      own.has(number) ? own.get(number)?.textMap : readerFor(number)?.textMap(number),
 
     bodyHolds: (term: Term, number: number): boolean => {
       const body = own.get(number);

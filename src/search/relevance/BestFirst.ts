@@ -4,6 +4,7 @@ import { standsForItsMail } from "../engine/Page.ts";
 import type { Sources } from "../engine/Plan.ts";
 import type { Seek } from "../engine/Seek.ts";
 import { isBulk, lengthClassIn, LENGTHS } from "../index/Facts.ts";
+import type { MappedFile } from "../index/Lookup.ts";
 import { type RowText, rowTextOf } from "../index/RowText.ts";
 import { addressText, termOf } from "../Term.ts";
 import { charactersIn, type Ranking } from "./RankingTerms.ts";
@@ -37,7 +38,7 @@ function* shortlistsOf(candidates: Iterator<Listed>): Generator<ReadonlyArray<Li
 }
 
 /** Gives the start of a message's text, from its file. */
-export type ReadText = (file: string) => Promise<string>;
+export type ReadText = (file: MappedFile) => Promise<string>;
 
 export interface Shortlisted {
   /** Those of the shortlists that the page draws on. */
@@ -74,9 +75,10 @@ export const shortlisted = (
     const [number, facts] = [timeline.numberAt(position), lookup?.tally.factsAt(position) ?? 0];
     const kept = lookup?.keptText(number);
     const file = lookup !== undefined && kept === undefined ? sources.fileOf(number) : undefined;
+    const textMap = file === undefined ? undefined : lookup?.textMap(number);
     const place = position / timeline.size;
     return async (read: ReadText) => {
-      const text = file === undefined ? undefined : await read(file);
+      const text = file === undefined ? undefined : await read({ file, textMap });
       const score = scoreOf({
         ...row,
         sender: addressText(row.sender),
