@@ -94,6 +94,57 @@ describe("search by relevance", () => {
     expect(await subjects("发票", RANKED)).toEqual([]);
   });
 
+  it("finds a word in its other spelling", async () => {
+    const pairs = [
+      ["colours", "color"],
+      ["neighbor", "neighbours"],
+      ["centre", "centers"],
+      ["license", "licence"],
+      ["organised", "organization"],
+      ["analyze", "analysed"],
+      ["catalog", "catalogue"],
+      ["programme", "programs"],
+      ["co-worker", "coworker"],
+    ] as const;
+    const { subjects } = await toolsOver([
+      ...pairs.map(([, written], n) => ({ subject: `Pair ${n}`, text: written })),
+      { subject: "Near", text: "for prize email" },
+    ]);
+    for (const [n, [typed]] of pairs.entries()) expect(await subjects(typed, RANKED), typed).toEqual([`Pair ${n}`]);
+    expect(await subjects("four prise e-mail", RANKED)).toEqual([]);
+  });
+
+  it("does not count a word's rarer spelling for more", async () => {
+    const { subjects } = await toolsOver([
+      { subject: "British", text: "cheque" },
+      ...many(3, (n) => ({ subject: `American ${n}`, text: "check" })),
+    ]);
+    expect(await subjects("check", RANKED)).toEqual(["American 2", "American 1", "American 0", "British"]);
+  });
+
+  it("counts a synonym or an irregular form for less than the word, and two of them as a hit", async () => {
+    const { subjects } = await toolsOver([
+      { subject: "As typed", text: "Lisbon holiday" },
+      { subject: "Synonym", text: "Lisbon vacation" },
+      { subject: "Neither", text: "Lisbon tram" },
+      { subject: "Reworded", text: "The children grew." },
+      // Too many for one shortlist, so the first round has to know the synonym too.
+      ...many(30, (n) => ({ subject: `Newer ${n}`, text: "Lisbon tram" })),
+    ]);
+    expect((await subjects("lisbon holidays", RANKED)).slice(0, 2)).toEqual(["As typed", "Synonym"]);
+    expect(await subjects("kids growing", RANKED)).toEqual(["Reworded"]);
+    expect(await subjects("holiday", RANKED)).toEqual(["As typed"]);
+  });
+
+  it("keeps a thread's second good message above a poor one from elsewhere", async () => {
+    const { subjects } = await toolsOver([
+      { subject: "Re: First", text: "heron heron heron", conversationId: 900 },
+      { subject: "Re: Second", text: "heron heron", conversationId: 900 },
+      { subject: "Elsewhere", text: "heron" },
+    ]);
+    expect(await subjects("heron", RANKED)).toEqual(["Re: First", "Re: Second", "Elsewhere"]);
+  });
+
   it("does not let short mail with some of the words crowd out a long message with all", async () => {
     const { subjects } = await toolsOver([
       { subject: "Long", text: `${"The glacier permit is ready.\n".repeat(4)}${FILLER.repeat(100)}` },

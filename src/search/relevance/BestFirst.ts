@@ -6,13 +6,15 @@ import type { Seek } from "../engine/Seek.ts";
 import { isBulk, lengthClassIn, LENGTHS } from "../index/Facts.ts";
 import type { MappedFile } from "../index/Lookup.ts";
 import { type RowText, rowTextOf } from "../index/RowText.ts";
-import { addressText, termOf } from "../Term.ts";
-import { charactersIn, type Ranking } from "./RankingTerms.ts";
+import { addressText } from "../Term.ts";
+import { cluesTo } from "./Clues.ts";
+import { evidenceFor } from "./Evidence.ts";
+import type { Ranking } from "./RankingTerms.ts";
 import { roughOrder } from "./RoughOrder.ts";
 import { freshness, inOrderOfScore, scorerFor } from "./Score.ts";
 
 /** The same for every page and limit, so that pages neither overlap nor skip. */
-const SHORTLIST = 24;
+const SHORTLIST = 20;
 /** The rest of a thread waits for later shortlists, until so many wait that there is little else. */
 const [FROM_ONE_THREAD, MOST_DEFERRED] = [5, 2_000];
 
@@ -60,9 +62,9 @@ export const shortlisted = (
 ): Shortlisted => {
   const { view, catalog, lookup } = sources;
   const { timeline } = catalog;
-  const [terms, characters] = [ranking.terms.map(termOf), charactersIn(ranking.terms).map(termOf)];
-  const { hits, inOrder, rarities, holds } = roughOrder(sources, { terms, characters }, within, ranking.needsTerm);
-  const scoreOf = scorerFor([...terms, ...characters], rarities);
+  const evidence = evidenceFor(sources, cluesTo(ranking.terms));
+  const { hits, inOrder } = roughOrder(sources, evidence, within, ranking.needsTerm);
+  const scoreOf = scorerFor(evidence);
   const isListed = standsForItsMail(sources, hits, scope);
 
   function* candidates(): Generator<Listed> {
@@ -84,8 +86,8 @@ export const shortlisted = (
         sender: addressText(row.sender),
         text: kept ?? text ?? row.summary,
         length: LENGTHS[lengthClassIn(facts)] ?? 0,
-        isInText: (term) => holds("body", term, position),
-        isInFile: (term) => holds("file", term, position),
+        isInText: ({ places }) => places?.body.has(position) === true,
+        isInFile: ({ places }) => places?.file.has(position) === true,
         isBulk: isBulk(facts),
       });
       return { number, text, thread: row.thread, score: score * freshness(place) };

@@ -2,6 +2,7 @@
 import type { Filter, SearchRequest, TextFilter } from "../../domain/Search.ts";
 import { leavesOf } from "../Match.ts";
 import { CJK, fold, UNSPACED } from "../Words.ts";
+import { otherSpellingsOf } from "./Spellings.ts";
 
 export interface Ranking {
   /** What every hit satisfies. */
@@ -17,10 +18,12 @@ export interface Ranking {
 /** Words that say nothing of a message, or with which people describe one. */
 const EMPTY_WORDS = new Set(
   (
-    "a about after all also am an and any are as at be because been before but by can can't could did didn't do does " +
-    "doesn't don't each email for from had has have he her here him his how i if in into is isn't it it's its mail me " +
-    "message my no not of on one or our out said says she so some someone something than that the their them then " +
-    "there these they this to up us was we were what when where which who why will with would you your"
+    "a about after again all also am an and any are as at be because been before being both but by can can't could " +
+    "couldn't did didn't do does doesn't don't each email for from had has hasn't have haven't he her here him his " +
+    "how i if in into is isn't it it's its just mail many me message might more most much must my no not of on one " +
+    "only or other our out said says she should since so some someone something still such than that the their them " +
+    "then there these they this though to too until up us very was wasn't we were what when where which while who " +
+    "why will with won't would wouldn't you your"
   ).split(" "),
 );
 const EMPTY_CHINESE = /(?<!目)的(?![确士])|了(?!解)|[吗呢]|[那这一]封|[那这哪]个|邮件|关于|因为|什么|哪里|我们|他们/g;
@@ -61,11 +64,8 @@ const compoundsIn = (words: ReadonlyArray<TextFilter>): ReadonlyArray<TextFilter
     return canJoin ? { ...word, text: parts.join("") } : [];
   });
 
-/** Chinese words for one thing often share a character, as 房租 and 租金 do, so each character counts a little alone. */
-export const charactersIn = (terms: ReadonlyArray<TextFilter>): ReadonlyArray<TextFilter> =>
-  [...new Set(terms.flatMap(({ text }) => text.match(/\p{sc=Han}/gu) ?? []))]
-    .slice(0, MOST_TERMS)
-    .map((text) => ({ _tag: "Text", field: "any", text, prefix: false }));
+const spellingsOf = (word: TextFilter): ReadonlyArray<TextFilter> =>
+  otherSpellingsOf(word.text).flatMap((text) => (EMPTY_WORDS.has(text) ? [] : { ...word, text }));
 
 const isBareWord = (filter: Filter): filter is TextFilter =>
   filter._tag === "Text" && filter.field === "any" && !filter.wholeWords && !filter.inAttachments;
@@ -94,6 +94,7 @@ export const rankingOf = ({ filter, ranking }: Pick<SearchRequest, "filter" | "r
   const telling = termsIn(words, false);
   const terms = [
     ...(telling.length > 0 ? telling : termsIn(words, true)),
+    ...telling.flatMap(spellingsOf),
     ...required.flatMap((leaf) => (leaf._tag === "Text" && !["from", "to", "cc"].includes(leaf.field) ? leaf : [])),
     ...compoundsIn(words),
   ];

@@ -1,53 +1,59 @@
 /**
- * The first round of ranking, over all mail: by which terms a message holds and where, with no text read. It decides
+ * The first round of ranking, over all mail: by which clues a message holds and where, with no text read. It decides
  * which messages the second round looks at closely.
  */
-import { type Sources, termInHeader } from "../engine/Plan.ts";
+import type { Sources } from "../engine/Plan.ts";
 import { PositionSet } from "../engine/PositionSet.ts";
 import { all, any, everything, firstOf, type Seek } from "../engine/Seek.ts";
 import { isBulk, lengthClassIn, LENGTHS } from "../index/Facts.ts";
-import type { Term } from "../Term.ts";
-import { densityIn, freshness, rarityOf, saturated, standingOf, WEIGHT } from "./Score.ts";
+import { type Evidence, forEachHolder, isIn } from "./Evidence.ts";
+import { densityIn, freshness, saturated, standingOf, WEIGHT } from "./Score.ts";
 
-/** The rarest terms are looked up everywhere, until they have so many holders. The others wait for the second round. */
-const HOLDERS_AFFORDED = 40_000;
-const [FIRST_BAND, BAND_GROWTH, STEPS] = [128, 8, 4_096];
+/** A score takes 16 bits, as every message has one, and bands are cut by its upper 12. */
+const [TOP_SCORE, STEP_SHIFT] = [0xffff, 4];
+const [FIRST_BAND, BAND_GROWTH] = [128, 8];
 
-/** Length counts for little here: a long text tends to repeat its words, which this round cannot see. */
-const DENSITIES = LENGTHS.map((length) => densityIn(length) ** 0.2);
+/** Length counts for less here: a long text tends to repeat its words, which this round cannot see. */
+const DENSITIES = LENGTHS.map((length) => densityIn(length) ** 0.45);
 
-/** Where one term stands. */
-const evidenceOf = (sources: Sources, term: Term) => {
-  const { lookup } = sources;
-  const { size } = sources.catalog.timeline;
-  const [header, body, file] = (["header_words", "words", "file_words"] as const).map((table) =>
-    lookup?.holders(table, term),
-  );
-  // The catalog has the headers of mail that the index does not have yet.
-  const inCatalog = any((["subject", "sender"] as const).map((field) => termInHeader(sources, field, "words", term)));
-  const unindexed = new PositionSet(
-    size,
-    firstOf(all([lookup?.tally.waiting.seek ?? everything, inCatalog]), size - 1, Infinity),
-  );
-  const holders = [header, body, file].flatMap((one) => one ?? []);
-  const none = new PositionSet(size);
-  return {
-    estimate: holders.reduce((sum, one) => sum + one.estimate(), unindexed.count()),
-    seek: any([unindexed.seek, ...holders.map(({ seek }) => seek)]),
-    load: () => ({
-      header: unindexed.addAll(header?.all() ?? none),
-      body: body?.all() ?? none,
-      file: file?.all() ?? none,
-    }),
-  };
+/** So many clues of one kind make a hit. Two characters would list all mail with 发送 and 投票 for 发票. */
+const CLUES_FOR_HIT = { term: 1, related: 2, character: 3 };
+
+/** Every message's score, and the hits among those that have one. */
+const scoresBy = ({ catalog, lookup }: Sources, evidence: ReadonlyArray<Evidence>) => {
+  const { size } = catalog.timeline;
+  const [scores, scored] = [new Uint16Array(size), new PositionSet(size)];
+  const factsAt = lookup?.tally.factsAt ?? (() => 0);
+  const scale = TOP_SCORE / evidence.reduce((sum, { worth }) => sum + worth * freshness(1), 0);
+
+  for (const [kind, needed] of Object.entries(CLUES_FOR_HIT)) {
+    const steps = Array.from({ length: needed - 1 }, () => new PositionSet(size));
+    for (const { places, worth, part } of evidence.filter((clue) => clue.kind === kind)) {
+      if (places === undefined) continue;
+      const { header, body, file } = places;
+      const typed = kind === "term" ? undefined : evidence.find((clue) => clue.kind === "term" && clue.part === part);
+      forEachHolder(places, (position) => {
+        if (isIn(typed?.places, position)) return;
+        const facts = factsAt(position);
+        const occurrences =
+          (header.has(position) ? WEIGHT.subject : 0) +
+          (body.has(position) ? WEIGHT.own * (DENSITIES[lengthClassIn(facts)] ?? 1) : 0) +
+          (file.has(position) ? WEIGHT.file : 0);
+        const gain = worth * saturated(occurrences) * standingOf(isBulk(facts)) * freshness(position / size);
+        scores[position] = (scores[position] ?? 0) + gain * scale;
+        (steps.find((step) => !step.has(position)) ?? scored).add(position);
+      });
+    }
+  }
+  return { scores, scored };
 };
 
 /** The scored mail in bands, each larger and worse than the last, so that only the best need ever be sorted. */
-function* bandsOf(scored: PositionSet, scores: Float32Array, best: number): Generator<PositionSet> {
-  const stepOf = (position: number) => Math.min(STEPS, Math.floor(((scores[position] ?? 0) / best) * STEPS));
-  const counts = new Int32Array(STEPS + 1);
+function* bandsOf(scored: PositionSet, scores: Uint16Array): Generator<PositionSet> {
+  const stepOf = (position: number) => (scores[position] ?? 0) >> STEP_SHIFT;
+  const counts = new Int32Array((TOP_SCORE >> STEP_SHIFT) + 1);
   scored.forEach((position) => (counts[stepOf(position)] = (counts[stepOf(position)] ?? 0) + 1));
-  for (let below = STEPS + 1, wanted = FIRST_BAND; below > 0; wanted *= BAND_GROWTH) {
+  for (let below = counts.length, wanted = FIRST_BAND; below > 0; wanted *= BAND_GROWTH) {
     const above = below;
     for (let taken = 0; below > 0 && taken < wanted;) taken += counts[--below] ?? 0;
     const [band, lowest] = [new PositionSet(scores.length), below];
@@ -59,65 +65,15 @@ function* bandsOf(scored: PositionSet, scores: Float32Array, best: number): Gene
   }
 }
 
-/** What a Chinese character counts for alone, beside a word that is as rare. */
-const ONE_CHARACTER = 0.8;
-/** So many characters make a hit with no term. Two would list all mail with 发送 and 投票 for 发票. */
-const CHARACTERS_FOR_HIT = 3;
-
-/** A hit holds one of the `terms`, or several of the `characters`. */
-export const roughOrder = (
-  sources: Sources,
-  { terms, characters }: Readonly<Record<"terms" | "characters", ReadonlyArray<Term>>>,
-  within: Seek,
-  needsTerm: boolean,
-) => {
+/** All the hits, by date; and the same, the likeliest first. */
+export const roughOrder = (sources: Sources, evidence: ReadonlyArray<Evidence>, within: Seek, needsTerm: boolean) => {
   const { size } = sources.catalog.timeline;
-  const [scores, scored] = [new Float32Array(size), new PositionSet(size)];
-  const factsAt = sources.lookup?.tally.factsAt ?? (() => 0);
-  const charactersHeld = new Uint8Array(size);
-  let spent = 0;
-
-  /** Gives for each term where it stands, if that could be afforded, and what it counts for. */
-  const score = (sought: ReadonlyArray<Term>, weight: number, onHolder: (position: number) => void) => {
-    const evidence = sought.map((term, at) => ({ at, ...evidenceOf(sources, term) }));
-    return evidence
-      .toSorted((a, b) => a.estimate - b.estimate)
-      .map(({ at, estimate, seek, load }) => {
-        if (spent > 0 && spent + estimate > HOLDERS_AFFORDED) {
-          return { at, seek, places: undefined, rarity: weight * rarityOf(Math.min(estimate, size), size) };
-        }
-        spent += estimate;
-        const places = load();
-        const { header, body, file } = places;
-        const holding = new PositionSet(size).addAll(header).addAll(body).addAll(file);
-        const rarity = weight * rarityOf(holding.count(), size);
-        holding.forEach((position) => {
-          const facts = factsAt(position);
-          const occurrences =
-            (header.has(position) ? WEIGHT.subject : 0) +
-            (body.has(position) ? WEIGHT.own * (DENSITIES[lengthClassIn(facts)] ?? 1) : 0) +
-            (file.has(position) ? WEIGHT.file : 0);
-          const gain = rarity * saturated(occurrences) * standingOf(isBulk(facts)) * freshness(position / size);
-          scores[position] = (scores[position] ?? 0) + gain;
-          onHolder(position);
-        });
-        return { at, seek, places, rarity };
-      })
-      .toSorted((a, b) => a.at - b.at);
-  };
-
-  const ofTerms = score(terms, 1, (position) => scored.add(position));
-  const ofCharacters = score(characters, ONE_CHARACTER, (position) => {
-    charactersHeld[position] = (charactersHeld[position] ?? 0) + 1;
-    if (charactersHeld[position] === CHARACTERS_FOR_HIT) scored.add(position);
-  });
-  const found = [...ofTerms, ...ofCharacters];
-  const unscored = needsTerm ? any(ofTerms.flatMap(({ places, seek }) => (places ? [] : seek))) : everything;
+  const { scores, scored } = scoresBy(sources, evidence);
+  const unfetched = evidence.filter(({ kind, places }) => kind === "term" && places === undefined);
+  const unscored = needsTerm ? any(unfetched.map(({ seek }) => seek)) : everything;
 
   function* inOrder(): Generator<number> {
-    let best = 0;
-    scored.forEach((position) => (best = Math.max(best, scores[position] ?? 0)));
-    for (const band of best > 0 ? bandsOf(scored, scores, best) : []) {
+    for (const band of bandsOf(scored, scores)) {
       yield* firstOf(all([band.seek, within]), size - 1, Infinity).toSorted(
         (a, b) => (scores[b] ?? 0) - (scores[a] ?? 0),
       );
@@ -132,13 +88,5 @@ export const roughOrder = (
     }
   }
 
-  return {
-    /** All the hits, by date; and the same, the likeliest first. */
-    hits: all([any([scored.seek, unscored]), within]),
-    inOrder: inOrder(),
-    /** These two count the terms first, and then the characters. */
-    rarities: found.map(({ rarity }) => rarity),
-    holds: (place: "body" | "file", term: number, position: number) =>
-      found[term]?.places?.[place].has(position) === true,
-  };
+  return { hits: all([any([scored.seek, unscored]), within]), inOrder: inOrder() };
 };

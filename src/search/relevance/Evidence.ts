@@ -1,0 +1,106 @@
+/** Which mail holds each clue, as far as one search can afford to ask the index, and so what the clue is worth. */
+import { type Sources, termInHeader } from "../engine/Plan.ts";
+import { PositionSet } from "../engine/PositionSet.ts";
+import { all, any, everything, firstOf, type Seek } from "../engine/Seek.ts";
+import type { Holders } from "../index/Holders.ts";
+import type { Term } from "../Term.ts";
+import type { Clue } from "./Clues.ts";
+import { rarityOf, type Weighed } from "./Score.ts";
+
+/** The rarest clues are looked up everywhere, until they have so many holders. The others wait for the second round. */
+const HOLDERS_AFFORDED = 40_000;
+
+/** A word in a sixth of all mail costs much and tells little, so it waits too, unless there is little mail. */
+const isCommon = (holders: number, total: number): boolean => holders > Math.max(2_000, total / 6);
+
+/** What each kind counts for beside a term that is as rare, in the order in which they are afforded. */
+const KINDS = [
+  ["term", 1],
+  ["related", 0.7],
+  ["character", 0.8],
+] as const;
+
+export type Places = Readonly<Record<"header" | "body" | "file", PositionSet>>;
+
+export interface Evidence extends Weighed {
+  readonly seek: Seek;
+  /** Undefined when there are too many holders to fetch. */
+  readonly places: Places | undefined;
+}
+
+export const isIn = (places: Places | undefined, position: number): boolean =>
+  places !== undefined && (places.body.has(position) || places.header.has(position) || places.file.has(position));
+
+/** Visits each once. */
+export const forEachHolder = ({ header, body, file }: Places, visit: (position: number) => void): void => {
+  body.forEach(visit);
+  header.forEach((position) => body.has(position) || visit(position));
+  file.forEach((position) => body.has(position) || header.has(position) || visit(position));
+};
+
+const countOf = (places: Places): number => {
+  let count = 0;
+  forEachHolder(places, () => count++);
+  return count;
+};
+
+/** One term that matches wherever any of these does, so that the index is asked once. */
+const anyOf = (forms: ReadonlyArray<Term>): Term =>
+  forms.reduce((a, b) => ({
+    fragment: "",
+    spelled: `${a.spelled}|${b.spelled}`,
+    phrases: [...a.phrases, ...b.phrases],
+    roots: [],
+    run: undefined,
+  }));
+
+/** The catalog has the headers of mail that the index does not have yet. */
+const unindexedHolders = (sources: Sources, { forms }: Clue): ReadonlyArray<number> => {
+  const inCatalog = forms.flatMap((form) =>
+    (["subject", "sender"] as const).map((field) => termInHeader(sources, field, "words", form)),
+  );
+  const waiting = sources.lookup?.tally.waiting.seek ?? everything;
+  return firstOf(all([waiting, any(inCatalog)]), sources.catalog.timeline.size - 1, Infinity);
+};
+
+export const evidenceFor = (sources: Sources, clues: ReadonlyArray<Clue>): ReadonlyArray<Evidence> => {
+  const { size } = sources.catalog.timeline;
+  const none = new PositionSet(size);
+
+  const sampled = (clue: Clue) => {
+    const term = anyOf(clue.forms);
+    const [header, body, file] = (["header_words", "words", "file_words"] as const).map((table) =>
+      sources.lookup?.holders(table, term),
+    );
+    const positions = unindexedHolders(sources, clue);
+    const unindexed = positions.length === 0 ? none : new PositionSet(size, positions);
+    const holders = [header, body, file].flatMap((one) => one ?? []);
+    const fetched = (some: Holders | undefined) => some?.all() ?? none;
+    return {
+      clue,
+      estimate: holders.reduce((sum, one) => sum + one.estimate(), positions.length),
+      seek: any([unindexed.seek, ...holders.map(({ seek }) => seek)]),
+      fetch: (): Places => ({
+        header: positions.length === 0 ? fetched(header) : unindexed.addAll(fetched(header)),
+        body: fetched(body),
+        file: fetched(file),
+      }),
+    };
+  };
+
+  const found: Array<Evidence> = [];
+  let spent = 0;
+  for (const [kind, weight] of KINDS) {
+    const ofKind = clues.filter((clue) => clue.kind === kind).map(sampled);
+    for (const { clue, estimate, seek, fetch } of ofKind.toSorted((a, b) => a.estimate - b.estimate)) {
+      const isTooDear = spent > 0 && (spent + estimate > HOLDERS_AFFORDED || isCommon(estimate, size));
+      const places = isTooDear ? undefined : fetch();
+      if (places !== undefined) spent += estimate;
+      const rarity = rarityOf(places === undefined ? Math.min(estimate, size) : countOf(places), size);
+      // A rare synonym of a common word says no more than that word.
+      const most = found.find(({ part }) => part === clue.part)?.worth ?? Infinity;
+      found.push({ ...clue, seek, places, worth: weight * Math.min(rarity, most) });
+    }
+  }
+  return found;
+};
