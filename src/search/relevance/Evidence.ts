@@ -1,7 +1,7 @@
 /** Which mail holds each clue, as far as one search can afford to ask the index, and so what the clue is worth. */
 import { type Sources, termInHeader } from "../engine/Plan.ts";
 import { PositionSet } from "../engine/PositionSet.ts";
-import { all, any, everything, firstOf, type Seek } from "../engine/Seek.ts";
+import { all, any, everything, firstOf, nothing, type Seek } from "../engine/Seek.ts";
 import type { Holders } from "../index/Holders.ts";
 import type { Term } from "../Term.ts";
 import type { Clue } from "./Clues.ts";
@@ -13,12 +13,8 @@ const HOLDERS_AFFORDED = 40_000;
 /** A word in a sixth of all mail costs much and tells little, so it waits too, unless there is little mail. */
 const isCommon = (holders: number, total: number): boolean => holders > Math.max(2_000, total / 6);
 
-/** What each kind counts for beside a term that is as rare, in the order in which they are afforded. */
-const KINDS = [
-  ["term", 1],
-  ["related", 0.7],
-  ["character", 0.8],
-] as const;
+/** What each kind counts for beside a term that is as rare. */
+const WEIGHT_OF = { term: 1, related: 0.7, character: 0.8 };
 
 export type Places = Readonly<Record<"header" | "body" | "file", PositionSet>>;
 
@@ -88,19 +84,36 @@ export const evidenceFor = (sources: Sources, clues: ReadonlyArray<Clue>): Reado
     };
   };
 
-  const found: Array<Evidence> = [];
   let spent = 0;
-  for (const [kind, weight] of KINDS) {
-    const ofKind = clues.filter((clue) => clue.kind === kind).map(sampled);
-    for (const { clue, estimate, seek, fetch } of ofKind.toSorted((a, b) => a.estimate - b.estimate)) {
-      const isTooDear = spent > 0 && (spent + estimate > HOLDERS_AFFORDED || isCommon(estimate, size));
-      const places = isTooDear ? undefined : fetch();
-      if (places !== undefined) spent += estimate;
-      const rarity = rarityOf(places === undefined ? Math.min(estimate, size) : countOf(places), size);
-      // A rare synonym of a common word says no more than that word.
-      const most = found.find(({ part }) => part === clue.part)?.worth ?? Infinity;
-      found.push({ ...clue, seek, places, worth: weight * Math.min(rarity, most) });
-    }
-  }
-  return found;
+  const lookedUp = (some: ReadonlyArray<Clue>): ReadonlyArray<Evidence> =>
+    some
+      .map(sampled)
+      .toSorted((a, b) => a.estimate - b.estimate)
+      .map(({ clue, estimate, seek, fetch }) => {
+        const isTooDear = spent > 0 && (spent + estimate > HOLDERS_AFFORDED || isCommon(estimate, size));
+        const places = isTooDear ? undefined : fetch();
+        if (places !== undefined) spent += estimate;
+        const holders = places === undefined ? Math.min(estimate, size) : countOf(places);
+        return { ...clue, seek, places, worth: rarityOf(holders, size) };
+      });
+
+  const ofKind = (kind: Clue["kind"]) => clues.filter((clue) => clue.kind === kind);
+  const terms = lookedUp(ofKind("term"));
+  const termFor = (clue: Clue) => terms.find(({ part }) => part === clue.part);
+  // A rare synonym of a common word says no more than that word, and is no more worth looking up.
+  const isTelling = (clue: Clue) => termFor(clue)?.places !== undefined;
+  const weaker = [
+    ...lookedUp(ofKind("related").filter(isTelling)),
+    ...ofKind("related").flatMap((clue) =>
+      isTelling(clue) ? [] : { ...clue, seek: nothing, places: undefined, worth: Infinity },
+    ),
+    ...lookedUp(ofKind("character")),
+  ];
+  return [
+    ...terms,
+    ...weaker.map((clue) => ({
+      ...clue,
+      worth: WEIGHT_OF[clue.kind] * Math.min(clue.worth, termFor(clue)?.worth ?? Infinity),
+    })),
+  ];
 };
