@@ -29,6 +29,8 @@ const forNode = {
   target: "node20",
   format: "esm",
   outdir: "dist",
+  // From its TypeScript, the tokenizer's states become constants, which makes parsing HTML a tenth faster.
+  alias: { htmlparser2: "./node_modules/htmlparser2/src/index.ts" },
   // Bundled CommonJS dependencies call `require` for Node's own modules.
   banner: {
     js: 'import{createRequire as __createRequire}from"node:module";const require=__createRequire(import.meta.url);',

@@ -12,7 +12,16 @@ import type { IndexStatus } from "../domain/Status.ts";
 import { libraryStateFolder } from "../platform/PrivateFiles.ts";
 import { whyNoFullText } from "../platform/Sqlite.ts";
 import { describeDefect, MailStore, type StoreUnavailable } from "../store/MailStore.ts";
-import { lackingMessages, type Matching, matchingRows, needsIndex, type Reach, searchPage } from "./engine/Engine.ts";
+import {
+  lackingMessages,
+  lookupOf,
+  matchedFilesOf,
+  type Matching,
+  matchingRows,
+  needsIndex,
+  type Reach,
+  searchPage,
+} from "./engine/Engine.ts";
 import { type Loaded, makeLoader } from "./engine/Loader.ts";
 import { progressOf } from "./engine/IndexProgress.ts";
 import type { BodyPlace } from "./index/BodyStems.ts";
@@ -64,6 +73,7 @@ export class StoreSearch extends Context.Service<StoreSearch, StoreSearchShape>(
 
 const TURNED_OFF = "The search index is turned off by APPLE_MAIL_MCP_INDEX.";
 const BODIES_ONLY = "APPLE_MAIL_MCP_INDEX=bodies leaves attachments out of it.";
+const HEADERS_ALONE: Reach = { usesBodies: false, usesFiles: false, cause: undefined };
 /** Long enough for a client's opening requests to be answered first. */
 const START_AFTER_MILLIS = 150;
 const PROGRESS_MILLIS = 250;
@@ -117,29 +127,24 @@ const make = Effect.gen(function* () {
     );
   });
 
-  const readBodies = Effect.fnUntraced(function* (
-    choose: (loaded: Loaded) => ReadonlyArray<BodyPlace & { number: number }>,
-  ) {
-    const { bodies, places } = yield* withLoaded((loaded) => ({
-      bodies: loaded.bodies,
-      places: reachOf(loaded).usesBodies ? choose(loaded) : [],
-    }));
-    if (places.length === 0) return;
-    const read = yield* earlyReading;
-    yield* Effect.promise(() => read(bodies, places));
-  });
+  const readBodies = ({ bodies }: Loaded, places: ReadonlyArray<BodyPlace & { number: number }>) =>
+    Effect.flatMap(earlyReading, (read) => Effect.promise(() => read(bodies, places)));
 
-  const answerOnce = Effect.fnUntraced(function* <A>(filter: Filter, use: (loaded: Loaded, reach: Reach) => A) {
-    const isNeeded = needsIndex(filter);
-    if (isNeeded) yield* readBodies(({ view, bodies }) => bodies.toRead(view));
-    return yield* Effect.flatten(
-      withLoaded((loaded): Effect.Effect<A, InvalidInput> => {
-        const reach = isNeeded ? reachOf(loaded) : { usesBodies: false, usesFiles: false, cause: undefined };
+  /** Mail that the index does not have yet is read first, and once. */
+  const answerOnce = <A>(
+    filter: Filter,
+    use: (loaded: Loaded, reach: Reach) => A,
+    readsFirst = true,
+  ): Effect.Effect<A, SearchError> =>
+    Effect.flatten(
+      withLoaded((loaded): Effect.Effect<A, SearchError> => {
+        const reach = needsIndex(filter) ? reachOf(loaded) : HEADERS_ALONE;
+        const unread = readsFirst && reach.usesBodies ? loaded.bodies.toRead(loaded.view) : [];
+        if (unread.length > 0) return Effect.flatMap(readBodies(loaded, unread), () => answerOnce(filter, use, false));
         const refusal = refusalOf(filter, reach);
         return refusal === undefined ? Effect.succeed(use(loaded, reach)) : Effect.fail(refusal);
       }),
     );
-  });
 
   const answer = Effect.fnUntraced(function* <A>(filter: Filter, use: (loaded: Loaded, reach: Reach) => A) {
     yield* start;
@@ -160,15 +165,17 @@ const make = Effect.gen(function* () {
       if (message !== undefined) textsRead.set(message, text);
       return message ?? [];
     });
-    return { ...page, messages };
+    const matchedFiles = yield* withLoaded((loaded) =>
+      matchedFilesOf(lookupOf(loaded, reachOf(loaded)), soughtBy(request), messages),
+    );
+    return { ...page, messages, matchedFiles };
   });
 
   const previews = Effect.fnUntraced(function* (messages: ReadonlyArray<Message>, filter?: Filter) {
     if (messages.length === 0) return [];
     const pending = yield* withLoaded((loaded) => {
-      const { usesBodies, usesFiles } = reachOf(loaded);
       const known = messages.map((message) => ({ number: message.number, text: textsRead.get(message) }));
-      return previewsOf(loaded, usesBodies ? loaded.bodies.lookup(usesFiles) : undefined, known, filter);
+      return previewsOf(loaded, lookupOf(loaded, reachOf(loaded)), known, filter);
     });
     return yield* Effect.forEach(pending, (line) =>
       typeof line === "string" ? Effect.succeed(line) : Effect.promise(line),
@@ -180,9 +187,13 @@ const make = Effect.gen(function* () {
       if (!settings.index) return;
       // Not through the loader, which would take a full disk for a reason to load everything again.
       yield* store.read(({ index }) => keepFetched(indexFolder(), index, number, bytes));
-      yield* readBodies(({ view, bodies }) => [
-        { number, file: bodies.fileOf(view, number), row: rowTextOf(view.index, number), keepsText: false },
-      ]);
+      yield* Effect.flatten(
+        withLoaded((loaded) => {
+          const { view, bodies } = loaded;
+          const place = { number, file: bodies.fileOf(view, number), row: rowTextOf(view.index, number) };
+          return reachOf(loaded).usesBodies ? readBodies(loaded, [{ ...place, keepsText: false }]) : Effect.void;
+        }),
+      );
       yield* upkeep.sweepSoon;
     },
     Effect.catch(({ message }) => Effect.logWarning(`A fetched message could not be kept for search. ${message}`)),

@@ -103,8 +103,6 @@ export const openEnvelopeIndex = (root: string): EnvelopeIndex => {
   const database = openReadOnly(path);
   try {
     const columns = readColumns(database);
-    // Rows are not in date order, so two weeks of mail lie on more pages than the default 2 MB hold.
-    database.exec("PRAGMA cache_size = -12000");
     const statement = statementCache(database);
     return {
       root,

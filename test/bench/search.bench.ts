@@ -146,6 +146,7 @@ const [fewTotal = 0, manyTotal = 0, theirTotal = 0] = await medians(ROUNDS, [
   ...atBothSizes(withTotal),
   () => notmuch.count("the"),
 ]);
+notmuch.close();
 others.push([
   `\`the\` with \`include_total\`; \`notmuch count\`: ${figure(theirTotal)}`,
   figure(fewTotal),

@@ -98,6 +98,8 @@ const pixels = (value: string | undefined, em: number): number => {
 
 type Lookup = (property: string) => string | undefined;
 
+const UNSTYLED: Lookup = () => undefined;
+
 const isClipped = (get: Lookup, em: number): boolean => {
   const isFlat = (side: string) =>
     (pixels(get(side), 800) <= 1 || pixels(get(`max-${side}`), 800) <= 1) && !(pixels(get(`min-${side}`), em) > 1);
@@ -139,28 +141,25 @@ const resolve = (value: string | undefined, variables: Variables | undefined): s
   return fallback?.trim();
 };
 
-const attribute = ({ attributes }: Element, name: string): string | undefined =>
-  attributes[name]?.trim().toLowerCase() || undefined;
+const tidy = (attribute: string | undefined): string | undefined => attribute?.trim().toLowerCase() || undefined;
 
-const colourOf = (element: Element, get: Lookup, parent: Appearance): Colour => {
-  const { name } = element;
-  const legacy =
-    name === "font" ? attribute(element, "color") : name === "body" ? attribute(element, "text") : undefined;
+const colourOf = ({ name, attributes }: Element, get: Lookup, parent: Appearance): Colour => {
+  const legacy = tidy(name === "font" ? attributes["color"] : name === "body" ? attributes["text"] : undefined);
   const value = get("-webkit-text-fill-color") ?? get("color") ?? legacy;
-  if (value === undefined) return name === "a" && element.attributes["href"] ? [0, 0, 238, 1] : parent.colour;
-  return /^(?:inherit|unset|currentcolor)$/.test(value) ? parent.colour : parseColour(value);
+  if (value === undefined) return name === "a" && attributes["href"] ? [0, 0, 238, 1] : parent.colour;
+  return value === "inherit" || value === "unset" || value === "currentcolor" ? parent.colour : parseColour(value);
 };
 
-const backgroundOf = (element: Element, get: Lookup, parent: Appearance): Colour => {
-  if ((get("background-image") ?? "none") !== "none" || attribute(element, "background")) return undefined;
-  const value = get("background") ?? attribute(element, "bgcolor");
-  if (value === undefined || /^(?:inherit|initial|unset)$/.test(value)) return parent.background;
+const backgroundOf = ({ attributes }: Element, get: Lookup, parent: Appearance): Colour => {
+  if ((get("background-image") ?? "none") !== "none" || tidy(attributes["background"])) return undefined;
+  const value = get("background") ?? tidy(attributes["bgcolor"]);
+  if (value === undefined || value === "inherit" || value === "initial" || value === "unset") return parent.background;
   return over(parseColour(value), parent.background);
 };
 
-const fontPixelsOf = (element: Element, get: Lookup, parent: Appearance): number => {
+const fontPixelsOf = ({ name, attributes }: Element, get: Lookup, parent: Appearance): number => {
   const value = get("font-size");
-  if (value === undefined) return element.name === "font" && attribute(element, "size") ? 16 : parent.fontPixels;
+  if (value === undefined) return name === "font" && tidy(attributes["size"]) ? 16 : parent.fontPixels;
   if (/^(?:inherit|unset|smaller|larger)$/.test(value)) return parent.fontPixels;
   const size = pixels(value.replace(/^calc\(([^ ]*)\)$/, "$1"), parent.fontPixels);
   return size >= 0 ? size : 16;
@@ -176,7 +175,7 @@ export const appearanceOf = (element: Element, style: Style, parent: Appearance)
   if (style.size === 0 && !LEGACY_STYLED.has(name)) return parent;
   let variables = parent.variables;
   for (const property of style.keys()) if (property.startsWith("--")) variables = { style, outer: parent.variables };
-  const get: Lookup = (property) => resolve(style.get(property), variables);
+  const get: Lookup = style.size === 0 ? UNSTYLED : (property) => resolve(style.get(property), variables);
   const visibility = get("visibility");
   return {
     gone: style.size > 0 && isGone(element, get, parent.fontPixels),

@@ -52,7 +52,7 @@ const isArrangement = (table: Element): boolean => {
 const holdsValue = ({ name, attributes, classes }: Element): boolean =>
   (name === "th" && attributes["style"] === undefined) || classes.some((one) => /^(?:x_)*(?:xl|et)\d+$/.test(one));
 
-const spanOf = (text = ""): number => Math.max(1, Number.parseInt(text, 10) || 1);
+const spanOf = (text: string | undefined): number => (text ? Math.max(1, Number.parseInt(text, 10) || 1) : 1);
 
 /** Gives a cell its place, after the cells that reach down from above, and returns the number of its columns. */
 const place = ({ attributes: { colspan, rowspan } }: Element, row: Row, table: Table): number => {
@@ -196,11 +196,13 @@ export const makeLayout = (lines: Lines, warnings: Set<string>): ((element: Elem
 
   /** Flex and grid containers, whose children are boxes of their own whatever their tags. */
   const containers = new WeakSet<Element>();
+  const isBox = ({ parent }: Element, style: Style) =>
+    (parent !== undefined && containers.has(parent)) || (style.size > 0 && /left|right/.test(style.get("float") ?? ""));
+
   return (element, style) => {
-    if (/flex|grid/.test(style.get("display") ?? "")) containers.add(element);
-    const isBox = (element.parent && containers.has(element.parent)) || /left|right/.test(style.get("float") ?? "");
+    if (style.size > 0 && /flex|grid/.test(style.get("display") ?? "")) containers.add(element);
     const close = open(element, style);
-    if (close !== undefined || !isBox) return close;
+    if (close !== undefined || !isBox(element, style)) return close;
     lines.addSpace();
     return () => lines.addSpace();
   };

@@ -1,6 +1,7 @@
 /** Answers searches synchronously, from one view of the store. */
-import { combineCoverage, COMPLETE, type Coverage, type Mailbox } from "../../domain/Mail.ts";
+import { combineCoverage, COMPLETE, type Coverage, type Mailbox, type Message } from "../../domain/Mail.ts";
 import type { Filter, Position, Search, SearchPage, SearchRequest } from "../../domain/Search.ts";
+import type { Lookup } from "../index/Lookup.ts";
 import { fieldsNeeded, termsSoughtIn } from "../Match.ts";
 import { shortlisted, type Shortlisted } from "../relevance/BestFirst.ts";
 import { rankingOf, soughtBy } from "../relevance/RankingTerms.ts";
@@ -29,11 +30,14 @@ export const needsIndex = (filter: Filter): boolean => {
   return needed.has("body") || needed.has("files") || needed.has("isBulk");
 };
 
+export const lookupOf = ({ bodies }: Pick<Loaded, "bodies">, { usesBodies, usesFiles }: Reach): Lookup | undefined =>
+  usesBodies ? bodies.lookup(usesFiles) : undefined;
+
 const sourcesOf = ({ view, catalog, live, bodies }: Loaded, reach: Reach): Sources => ({
   view,
   catalog,
   live,
-  lookup: reach.usesBodies ? bodies.lookup(reach.usesFiles) : undefined,
+  lookup: lookupOf({ bodies }, reach),
   fileOf: (number) => bodies.fileOf(view, number),
 });
 
@@ -64,8 +68,20 @@ const unreadableFor = (sources: Sources, filter: Filter, inScope: Seek): Coverag
   return unreadableCoverage(all([possible, inScope]), sources.catalog.timeline.size, tally);
 };
 
+/** By message, the attachment that holds most of what was sought. */
+export const matchedFilesOf = (lookup: Lookup | undefined, filter: Filter, messages: ReadonlyArray<Message>) => {
+  const holders = messages.filter(({ number }) => lookup?.hasFileText(number));
+  const terms = holders.length === 0 ? [] : termsSoughtIn(filter, "files");
+  return new Map(
+    holders.flatMap(({ number }) => {
+      const file = lookup?.bestFile(terms, number);
+      return file === undefined ? [] : [[number, file.name] as const];
+    }),
+  );
+};
+
 export interface Found {
-  /** By relevance it holds a few messages too many, of which `choose` makes the page. */
+  /** By relevance it holds a few messages too many, of which `choose` makes the page, and no matched files yet. */
   readonly page: SearchPage;
   readonly choose: Shortlisted["choose"] | undefined;
 }
@@ -81,7 +97,6 @@ export const searchPage = (loaded: Loaded, reach: Reach, request: SearchRequest)
   const messages = messagesAt(sources, ranked?.positions ?? newest.slice(0, limit), scope);
 
   const filter = soughtBy(request);
-  const fileTerms = selecting ? [] : termsSoughtIn(filter, "files");
   const page: SearchPage = {
     messages,
     hasMore: ranked?.hasMore ?? newest.length > limit,
@@ -90,12 +105,7 @@ export const searchPage = (loaded: Loaded, reach: Reach, request: SearchRequest)
       coverageOf(sources, reach, { filter, scope }, inScope, selecting ? filtered : undefined),
       messages.length === 0 ? unreadableFor(sources, filter, inScope) : COMPLETE,
     ),
-    matchedFiles: new Map(
-      messages.flatMap(({ number }) => {
-        const file = sources.lookup?.bestFile(fileTerms, number);
-        return file === undefined ? [] : [[number, file.name] as const];
-      }),
-    ),
+    matchedFiles: matchedFilesOf(sources.lookup, filter, selecting || ranked ? [] : messages),
     extended: true,
   };
   return { page, choose: ranked?.choose };

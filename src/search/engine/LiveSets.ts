@@ -2,7 +2,7 @@
 import { FLAG_COLORS, type FlagColor, type Mailbox } from "../../domain/Mail.ts";
 import { FLAG_COLOR } from "../../store/MessageRows.ts";
 import type { StoreView } from "../../store/StoreView.ts";
-import { numbersIn } from "../catalog/Numbers.ts";
+import { eachNumberIn } from "../catalog/Numbers.ts";
 import type { Timeline } from "../catalog/Timeline.ts";
 import { PositionSet } from "./PositionSet.ts";
 import { all, any, lazily, not, nothing, type Seek } from "./Seek.ts";
@@ -26,11 +26,12 @@ export const makeLiveSets = (view: StoreView, timeline: Timeline) => {
   const { statement } = view.index;
   const known = new Map<string, Seek>();
 
-  const among = (numbers: ReadonlyArray<number>): Seek =>
-    new PositionSet(
-      timeline.size,
-      numbers.map((number) => timeline.positionOf(number)),
-    ).seek;
+  const membersOf = (list: string): Seek => {
+    const members = new PositionSet(timeline.size);
+    const ids = statement(`SELECT group_concat(id) AS ids FROM (${list})`).get()?.["ids"];
+    eachNumberIn(ids, (number) => members.add(timeline.positionOf(number)));
+    return members.seek;
+  };
 
   // Row by row suits a set that most mail is in, and the whole list a rare one. Starting with the first and
   // changing over once it has cost as much as the second is never worse than twice the better choice.
@@ -40,10 +41,7 @@ export const makeLiveSets = (view: StoreView, timeline: Timeline) => {
     let spent = FREE_COST;
     let members: Seek | undefined;
     return (position) => {
-      if (members === undefined && (spent += TEST_COST) > cost) {
-        const numbers = numbersIn(statement(`SELECT group_concat(id) AS ids FROM (${list})`).get()?.["ids"]);
-        members = among(numbers);
-      }
+      if (members === undefined && (spent += TEST_COST) > cost) members = membersOf(list);
       if (members !== undefined) return members(position);
       return testRow.get(timeline.numberAt(position)) === undefined ? position - 1 : position;
     };
@@ -86,10 +84,10 @@ export const makeLiveSets = (view: StoreView, timeline: Timeline) => {
     const inScope = new Set(mailboxes.map((mailbox) => view.rowOf(mailbox)?.rowId));
     const rows = (areHeld: boolean) =>
       lazily(() => {
-        const numbers = corrected.flatMap(([number, ids]) =>
-          ids.some((id) => inScope.has(id)) === areHeld ? number : [],
+        const positions = corrected.flatMap(([number, ids]) =>
+          ids.some((id) => inScope.has(id)) === areHeld ? timeline.positionOf(number) : [],
         );
-        return among(numbers);
+        return new PositionSet(timeline.size, positions).seek;
       });
     return any([rows(true), all([not(rows(false)), listedIn(mailboxes)])]);
   };

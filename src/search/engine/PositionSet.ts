@@ -4,13 +4,14 @@ import type { Seek } from "./Seek.ts";
 export class PositionSet {
   readonly words: Int32Array;
 
-  /** Of the members, -1 stands for a row that has no position. */
   constructor(size: number, members: Iterable<number> = []) {
     this.words = new Int32Array((size >> 5) + 1);
-    for (const position of members) if (position >= 0) this.add(position);
+    for (const position of members) this.add(position);
   }
 
+  /** -1 stands for a row that has no position. */
   add(position: number): void {
+    if (position < 0) return;
     this.words[position >> 5] = (this.words[position >> 5] ?? 0) | (1 << (position & 31));
   }
 

@@ -1,6 +1,6 @@
 /** The mail that holds a term in one table of the index. It is fetched as a search needs it, whole periods at a time. */
-import type { Database } from "../../platform/Sqlite.ts";
-import { numbersIn } from "../catalog/Numbers.ts";
+import type { Database, Row } from "../../platform/Sqlite.ts";
+import { eachNumberIn } from "../catalog/Numbers.ts";
 import type { Timeline } from "../catalog/Timeline.ts";
 import { PositionSet } from "../engine/PositionSet.ts";
 import type { Seek } from "../engine/Seek.ts";
@@ -32,6 +32,10 @@ export const holdersIn = (database: Database, table: Table) => {
   );
   newest.setReadBigInts(true);
   const between = database.prepare(`SELECT group_concat(${numberSql(table)}) AS numbers ${matching}`);
+  // SQLite checks a bound again for each row, which would make this half as slow again.
+  const every = database.prepare(
+    `SELECT group_concat(${numberSql(table)}) AS numbers FROM ${table} WHERE ${table} MATCH ?`,
+  );
   const startOf = (date: number) => keyOf(table, date, 0);
 
   return (term: Term, timeline: Timeline, isIndexed: (slot: number) => boolean): Holders => {
@@ -42,31 +46,33 @@ export const holdersIn = (database: Database, table: Table) => {
     // Every match from `top` down to just above `bottom` is in `found`.
     let [top, bottom, batch] = [-1, -1, SMALLEST_BATCH];
 
-    const add = (numbers: ReadonlyArray<number>) => {
-      for (const number of numbers) {
+    const add = (row: Row | undefined): number =>
+      eachNumberIn(row?.["numbers"], (number) => {
         const slot = timeline.slotOf(number);
         if (slot >= 0 && isIndexed(slot)) found.add(timeline.positions[slot] ?? 0);
-      }
-      return numbers.length;
-    };
+      });
+
+    const fetchAll = watched(() => {
+      [top, bottom] = [timeline.size - 1, -1];
+      add(every.get(query));
+    });
 
     /** Takes in at least `least` matches from this position down, or all of them. */
     const fetch = watched((position: number, least: number) => {
+      if (least >= WORTH_ALL) return fetchAll();
       const end = startOf(timeline.dateAt(position) + PERIOD);
       if (position !== bottom) top = position;
       bottom = -1;
-      if (least >= WORTH_ALL) return void add(numbersIn(between.get(query, 0n, end)?.["numbers"]));
       const row = newest.get(query, 0n, end, BigInt(least));
       const last = row?.["last"];
-      if (add(numbersIn(row?.["numbers"])) < least || typeof last !== "bigint") return;
+      if (add(row) < least || typeof last !== "bigint") return;
       const date = dateIn(table, last);
-      add(numbersIn(between.get(query, startOf(date), last)?.["numbers"]));
+      add(between.get(query, startOf(date), last));
       bottom = timeline.lastBefore(date);
     });
 
     const all = () => {
-      if (top < timeline.size - 1) fetch(timeline.size - 1, Infinity);
-      else if (bottom >= 0) fetch(bottom, Infinity);
+      if (top < timeline.size - 1 || bottom >= 0) fetchAll();
       return found;
     };
 

@@ -1,8 +1,8 @@
 /** notmuch over the same messages. Its build is slow, so it is done once and its time is kept beside it. */
-import { execFileSync, spawnSync } from "node:child_process";
+import { execFileSync, fork, spawnSync } from "node:child_process";
+import { once } from "node:events";
 import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { timed } from "./Measure.ts";
 import { type Store, warmUp } from "./Stores.ts";
 
 export const notmuchOn = async ({ folder, plain, count }: Store) => {
@@ -11,7 +11,6 @@ export const notmuchOn = async ({ folder, plain, count }: Store) => {
   writeFileSync(config, `[database]\npath=${plain}\n`);
   // Without this, Xapian takes a whole Chinese sentence for one word.
   const env = { ...process.env, NOTMUCH_CONFIG: config, XAPIAN_CJK_NGRAM: "1" };
-  const run = (...given: ReadonlyArray<string>) => execFileSync("notmuch", given, { env, encoding: "utf8" });
   if (!existsSync(record)) {
     console.error("Building notmuch's index");
     rmSync(join(plain, ".notmuch"), { recursive: true, force: true });
@@ -24,16 +23,17 @@ export const notmuchOn = async ({ folder, plain, count }: Store) => {
     );
     writeFileSync(record, String(1000 * seconds));
   }
-  /** Less what it costs Node to run any program. */
+  const stopwatch = fork("test/bench/support/Stopwatch.mjs", { env });
   const timeOf = async (given: ReadonlyArray<string>, isRight: (lines: ReadonlyArray<string>) => boolean) => {
-    let output = "";
-    const millis = await timed(() => (output = run(...given)));
+    stopwatch.send({ program: "notmuch", given });
+    const [{ output, millis }] = await once(stopwatch, "message");
     if (!isRight(output.trim().split("\n"))) throw new Error(`notmuch ${given.join(" ")} found too little.`);
-    return millis - (await timed(() => execFileSync("true")));
+    return Number(millis);
   };
   return {
     perSecond: (count * 1000) / Number(readFileSync(record, "utf8")),
     search: (query: string) => timeOf(["search", "--limit=10", query], (lines) => lines.length === 10),
     count: (query: string) => timeOf(["count", query], ([total]) => Number(total) > 0),
+    close: () => stopwatch.disconnect(),
   };
 };
