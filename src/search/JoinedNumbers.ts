@@ -3,7 +3,8 @@
 /** What may stand between two groups of one number. */
 export const BETWEEN_DIGITS = "[ ,.'()-]";
 
-const GROUPED = new RegExp(String.raw`(?<!\d)\d+(?:${BETWEEN_DIGITS}{1,3}\d+){1,40}|(?<=\+)\d{11,15}`, "g");
+// It starts with the digit, and looks behind only then, so that all other text is passed over quickly.
+const GROUPED = new RegExp(String.raw`\d(?<!\d\d)(?:\d*(?:${BETWEEN_DIGITS}{1,3}\d+){1,40}|(?<=\+\d)\d{10,14})`, "g");
 const AMOUNT = /(?<!\d)(\d{1,3}([,.' ])\d{3}(?:\2\d{3})*)([.,]\d\d?)?(?!\d)/g;
 const DECIMAL = /^(?:\d+|\d{1,3}(?:[,.' ]\d{3})+)[.,]\d\d?$/;
 /** The digits of a phone, account or parcel number. */

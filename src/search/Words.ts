@@ -44,7 +44,7 @@ export const UNSPACED = "Thai Lao Khmer Myanmar Tibetan Javanese Balinese Bugine
   .join("");
 const ALONE = String.raw`${CJK}${UNSPACED}\p{Emoji_Presentation}`;
 const WORD_BY_ITSELF = new RegExp(`[${ALONE}]`, "gu");
-const SEPARATOR = new RegExp(String.raw`[^\0-\x7f\p{L}\p{N}\p{M}${ALONE}]`, "gu");
+const SEPARATOR = new RegExp(String.raw`[^\0-\x7f](?<![\p{L}\p{N}\p{M}${ALONE}])`, "gu");
 const PUNCTUATION_IN_CJK = new RegExp(String.raw`([${CJK}])\s?[\p{P}\p{Sm}][\p{P}\p{Sm}\s]*(?=[${CJK}])`, "gu");
 /** Stands for punctuation, so that 发票 is not found in 出发，票价. Folding never leaves this letter in a text. */
 const PAUSE = "ß";

@@ -35,6 +35,7 @@ interface Frame {
 
 export const SILENT = names("style script title xml iframe rp annotation annotation-xml");
 export const NEVER_SHOWN = names("template noembed noframes datalist video audio desc metadata defs");
+const BLANK = /^[ \t\n]+$/;
 const WORD = /[\p{L}\p{N}]/u;
 const EMOJI = /^[\p{ExtPict}\p{EMod}\p{RI}\p{DI}]{1,16}$/u;
 const COMMENTS_WARNING = "Comments in the HTML were removed.";
@@ -107,6 +108,10 @@ export const htmlToText = (
     pending = "";
     // Past the budget styles are no longer known, so nothing more is shown.
     if (budget.isSpent) return;
+    // Most of what stands between tags is their indentation.
+    if (link === undefined && !frame.lettering.keepsSpaces && !frame.appearance.gone && BLANK.test(raw)) {
+      return lines.addSpace();
+    }
     if (hidesText(frame.appearance)) {
       hidText ||= WORD.test(raw);
       if (!frame.appearance.gone && raw.trim() === "") lines.addSpace();

@@ -188,16 +188,22 @@ export const stylesheetOf = (html: string, budget: Budget, everyProperty = false
     else byKey.set(rule.selector.key, [rule]);
   }
 
+  const addMatching = (found: Array<Rule>, key: string, element: Element): void => {
+    const candidates = byKey.get(key);
+    if (candidates === undefined || budget.isSpent) return;
+    for (const rule of candidates) if (matches(rule.selector, element, budget)) found.push(rule);
+  };
+
   const rulesFor = (element: Element): Array<Rule> => {
     const found: Array<Rule> = [];
     if (rules.length === 0) return found;
-    const id = element.attributes["id"]?.toLowerCase() ?? "";
-    for (const key of ["*", element.name, `#${id}`, ...element.classes.map((name) => `.${name}`)]) {
-      if (budget.isSpent) break;
-      for (const rule of byKey.get(key) ?? []) if (matches(rule.selector, element, budget)) found.push(rule);
-    }
+    const { id } = element.attributes;
+    addMatching(found, "*", element);
+    addMatching(found, element.name, element);
+    if (id) addMatching(found, `#${id.toLowerCase()}`, element);
+    for (const name of element.classes) addMatching(found, `.${name}`, element);
     budget.spend(found.length * 200);
-    return found.sort((a, b) => a.selector.specificity - b.selector.specificity || a.order - b.order);
+    return found.length < 2 ? found : found.sort((a, b) => a.selector.specificity - b.selector.specificity || a.order - b.order);
   };
 
   // Mail repeats a handful of styles hundreds of times.
@@ -206,7 +212,7 @@ export const stylesheetOf = (html: string, budget: Budget, everyProperty = false
     const inline = element.attributes["style"] ?? "";
     const matched = rulesFor(element);
     if (inline === "" && matched.length === 0) return NO_STYLE;
-    const key = `${matched.map(({ order }) => order).join()}|${inline}`;
+    const key = `${matched.reduce((orders, { order }) => `${orders}${order},`, "")}|${inline}`;
     let style = known.get(key);
     if (style === undefined) {
       for (const { declarations } of matched) budget.spend(declarations.length * 100);

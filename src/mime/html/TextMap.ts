@@ -3,7 +3,6 @@
  * back exactly with no parse. Whatever does not stand in the HTML as it is shown is held in the map itself.
  */
 import { decodeHTML } from "entities/decode";
-import { withoutInvisible } from "../Invisible.ts";
 import { collapsed } from "./Lines.ts";
 
 /** A stretch of the HTML that is likely to be one line, or one cell, of the text. */
@@ -28,7 +27,7 @@ const KINDS = SPELLED + 1;
 
 const wordsIn = (html: string, start: number, end: number): string => {
   const text = html.slice(start, end).replace(/<[^<>]*>/g, "");
-  return collapsed(withoutInvisible(text.includes("&") ? decodeHTML(text) : text).trim());
+  return collapsed((text.includes("&") ? decodeHTML(text) : text).trim());
 };
 
 /**

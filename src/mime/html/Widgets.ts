@@ -18,6 +18,7 @@ const OMITTED: ReadonlyMap<string, Omission> = new Map([
   ["object", "embedded files and objects"],
   ["applet", "embedded files and objects"],
 ]);
+const WARNED_OF = new Set([...OMITTED.keys(), "img", "bdo", "math"]);
 const WIDGET = names("input option progress meter");
 /** A picture this small is an icon or a spacer. */
 const ICON_PIXELS = 64;
@@ -43,6 +44,7 @@ export const widgetText = ({ name, attributes }: Element): string => {
 
 /** A file that the message itself carries, as `cid:…`, is listed among its attachments and needs no warning. */
 export const warnOfOmitted = ({ name, attributes }: Element, style: Style, warnings: Set<string>): void => {
+  if (style.size === 0 && !WARNED_OF.has(name)) return;
   if (style.has("content")) warnings.add("Not read: text or numbers that a style sheet adds.");
   if (name === "bdo" || style.get("unicode-bidi")?.endsWith("override")) {
     warnings.add("Some text may be shown in the reverse of the order given.");
@@ -51,9 +53,9 @@ export const warnOfOmitted = ({ name, attributes }: Element, style: Style, warni
   const omission = name === "img" ? "pictures" : OMITTED.get(name);
   if (omission === undefined) return;
   const { src, data, width = "", height = "" } = attributes;
-  const source = (src ?? data ?? "").trim();
   const isIcon = Number.parseInt(width, 10) <= ICON_PIXELS && !width.includes("%");
   const isStrip = Number.parseInt(height, 10) <= 10;
-  if (name === "img" ? !/^(?:https?|data):/i.test(source) : /^cid:/i.test(source)) return;
-  if (!isIcon && !isStrip) omit(warnings, omission);
+  if (isIcon || isStrip) return;
+  const source = (src ?? data ?? "").trim();
+  if (name === "img" ? /^(?:https?|data):/i.test(source) : !/^cid:/i.test(source)) omit(warnings, omission);
 };

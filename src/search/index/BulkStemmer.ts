@@ -7,7 +7,9 @@ const SPACE = 0x20;
 /** Porter's rules leave at most two letters that the word did not have in that place. */
 const NEW_LETTERS = 2;
 
-const [APART, LETTER, DIGIT] = [0, 1, 2];
+const APART = 0;
+const LETTER = 1;
+const DIGIT = 2;
 const KINDS = Uint8Array.from({ length: 256 }, (_, byte) =>
   byte >= 0x80 || (byte >= 0x61 && byte <= 0x7a) ? LETTER : byte >= 0x30 && byte <= 0x39 ? DIGIT : APART,
 );
@@ -54,7 +56,7 @@ export const makeBulkStemmer = () => {
         second = (Math.imul(second, 31) + byte) | 0;
         bits |= byte;
       }
-      const isEnglish = kind === LETTER && bits < 0x80 && written - start <= LONGEST_WORD;
+      const isEnglish = kind === LETTER && bits < 0x80 && written - start > 2 && written - start <= LONGEST_WORD;
       if (isEnglish) written = stemAt(bytes, start, written, first, second);
       bytes[written++] = SPACE;
     }
