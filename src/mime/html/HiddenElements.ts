@@ -174,7 +174,8 @@ export const appearanceOf = (element: Element, style: Style, parent: Appearance)
   if (closed && (style.get("display") ?? "none") === "none") return { ...parent, gone: true };
   if (style.size === 0 && !LEGACY_STYLED.has(name)) return parent;
   let variables = parent.variables;
-  if (style.size > 0) for (const property of style.keys()) if (property.startsWith("--")) variables = { style, outer: parent.variables };
+  if (style.size > 0)
+    for (const property of style.keys()) if (property.startsWith("--")) variables = { style, outer: parent.variables };
   const get: Lookup = style.size === 0 ? UNSTYLED : (property) => resolve(style.get(property), variables);
   const visibility = get("visibility");
   return {

@@ -203,7 +203,9 @@ export const stylesheetOf = (html: string, budget: Budget, everyProperty = false
     if (id) addMatching(found, `#${id.toLowerCase()}`, element);
     for (const name of element.classes) addMatching(found, `.${name}`, element);
     budget.spend(found.length * 200);
-    return found.length < 2 ? found : found.sort((a, b) => a.selector.specificity - b.selector.specificity || a.order - b.order);
+    return found.length < 2
+      ? found
+      : found.sort((a, b) => a.selector.specificity - b.selector.specificity || a.order - b.order);
   };
 
   // Mail repeats a handful of styles hundreds of times.

@@ -37,24 +37,25 @@ function* inRequests<A>(items: Iterable<A>): Generator<ReadonlyArray<A>> {
 }
 
 export async function* readBodies<A extends BodyPlace>(places: Iterable<A>): AsyncGenerator<readonly [A, Body]> {
-  const readHere = makeBodyReader();
   const threadCount = Math.min(availableParallelism(), MOST_THREADS);
   const threads: Array<ReturnType<typeof startThread>> = [];
   const ahead: Array<Promise<ReadonlyArray<readonly [A, Body]>>> = [];
   const paired = (request: ReadonlyArray<A>, bodies: ReadonlyArray<Body>) =>
     request.flatMap((place, at) => bodies.slice(at, at + 1).map((body) => [place, body] as const));
-  let count = 0;
+  const held: Array<ReadonlyArray<A>> = [];
+  let sent = 0;
   try {
-    for (const request of inRequests(places)) {
-      if (++count <= WORTH_THREADS) {
-        yield* paired(request, await readHere(request));
-        continue;
+    for (const next of inRequests(places)) {
+      if (held.push(next) < WORTH_THREADS && sent === 0) continue;
+      for (const request of held.splice(0)) {
+        const thread = (threads[sent++ % threadCount] ??= startThread());
+        ahead.push(thread.read(request).then((bodies) => paired(request, bodies)));
       }
-      const thread = (threads[(count - WORTH_THREADS - 1) % threadCount] ??= startThread());
-      ahead.push(thread.read(request).then((bodies) => paired(request, bodies)));
       if (ahead.length > REQUESTS_AHEAD) yield* (await ahead.shift()) ?? [];
     }
     for (const answer of ahead) yield* await answer;
+    const readHere = makeBodyReader();
+    for (const request of held) yield* paired(request, await readHere(request));
   } finally {
     await Promise.all(threads.map(({ stop }) => stop()));
   }
