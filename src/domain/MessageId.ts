@@ -3,7 +3,7 @@
  * The check covers received time, subject and sender, so a stale or edited id never reaches another message.
  */
 import * as Effect from "effect/Effect";
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import { unescape } from "node:querystring";
 import { InvalidMessageId } from "./Errors.ts";
 import { type Directory, type Mailbox, mailboxKey, type MessageRef } from "./Mail.ts";
@@ -11,8 +11,7 @@ import { answersTo, resolveMailboxes } from "./Names.ts";
 import { senderKey } from "./SenderKey.ts";
 import { subjectKey } from "./Subject.ts";
 
-const digest = (text: string) =>
-  createHash("sha256").update(text).digest().readUIntBE(0, 5).toString(32).padStart(8, "0");
+const digest = (text: string) => Number.parseInt(hash("sha256", text).slice(0, 10), 16).toString(32).padStart(8, "0");
 
 export const messageIdOf = ({ mailbox, number, receivedAt, subject, sender, lastingId }: MessageRef): string => {
   if (lastingId !== undefined) return lastingId;

@@ -8,7 +8,7 @@ import { foldLetters } from "./Words.ts";
 const LENGTH = 160;
 const LEAD = 40;
 /** Text is folded a piece at a time, so that a match near the top costs little however long the message is. */
-const PIECE = 2_000;
+const [FIRST_PIECE, LONGEST_PIECE] = [400, 2_000];
 const PLACES_IN_A_PIECE = 4;
 /** Once there is a match, a better one is looked for only this far. */
 const COMPARED = 20_000;
@@ -70,8 +70,9 @@ export const passageFinder = (terms: ReadonlyArray<Term>) => {
     let best = { at: 0, worth: 0 };
     let start = 0;
     const isSettled = () => best.worth === locators.length || (best.worth > 0 && start >= COMPARED);
-    for (; start < text.length && !isSettled(); start += PIECE) {
-      const piece = text.slice(start, start + PIECE + LENGTH);
+    for (let length; start < text.length && !isSettled(); start += length) {
+      length = Math.min(FIRST_PIECE + start, LONGEST_PIECE);
+      const piece = text.slice(start, start + length + LENGTH);
       const folded = foldLetters(piece);
       const { place: found, worth } = bestIn(folded, locators);
       if (worth <= best.worth) continue;

@@ -38,11 +38,12 @@ export const previewsOf = (
   const [inBody, inAttachment, atStart] = [passageFinder(bodyTerms), passageFinder(fileTerms), passageFinder([])];
 
   return messages.map(({ number, text = lookup?.keptText(number) }) => {
+    const passage = text === undefined ? undefined : inBody(text);
+    // No attachment can do better.
+    if (passage !== undefined && passage.worth >= Math.max(1, fileTerms.length)) return passage.line;
     const attachment = lookup?.bestFile(fileTerms, number);
     const attached = attachment && inAttachment(attachment.text());
-    const better = (passage: Passage) =>
-      (attached !== undefined && attached.worth > passage.worth ? attached : passage).line;
-    const passage = text === undefined ? undefined : inBody(text);
+    const better = (own: Passage) => (attached !== undefined && attached.worth > own.worth ? attached : own).line;
     if (passage !== undefined && (passage.worth > 0 || (text?.length ?? 0) < SURELY_WHOLE)) return better(passage);
     // Asking the index spares reading a long text to its end for words that only its headers hold.
     const isInBody = lookup === undefined || bodyTerms.some((term) => lookup.bodyHolds(term, number));

@@ -27,11 +27,20 @@ const foldRun = (run: string): string =>
     .replace(HAS_PLAIN, (letter) => PLAIN[letter] ?? letter)
     .normalize("NFC");
 
+/** In most mail, what lies beyond ASCII is a few quotes, dashes and accented letters, each on its own. */
+const foldedAlone = new Map<string, string>();
+const foldOnce = (run: string): string => {
+  if (run.length > 1) return foldRun(run);
+  const folded = foldedAlone.get(run) ?? foldRun(run);
+  foldedAlone.set(run, folded);
+  return folded;
+};
+
 /**
  * Without case, accents, full-width forms or invisible characters, and in Simplified Chinese. This is for finding
  * only: it makes one of names and addresses that belong to different people.
  */
-export const foldLetters = (text: string): string => text.replace(NOT_ASCII, foldRun).toLowerCase();
+export const foldLetters = (text: string): string => text.replace(NOT_ASCII, foldOnce).toLowerCase();
 
 /** The form in which fragments are compared: folded, with one space for any run of white space. */
 export const fold = (text: string): string => foldLetters(text).replace(/\s{2,}|[^\S ]/g, " ");

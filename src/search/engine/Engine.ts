@@ -75,7 +75,7 @@ export const matchedFilesOf = (lookup: Lookup | undefined, filter: Filter, messa
   return new Map(
     holders.flatMap(({ number }) => {
       const file = lookup?.bestFile(terms, number);
-      return file === undefined ? [] : [[number, file.name] as const];
+      return file === undefined ? [] : [[number, file.name()] as const];
     }),
   );
 };

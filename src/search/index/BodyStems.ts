@@ -8,7 +8,7 @@ import { emlxSource } from "../../store/Emlx.ts";
 import { addressText } from "../Term.ts";
 import { makeBulkStemmer } from "./BulkStemmer.ts";
 import { factsOf } from "./Facts.ts";
-import { KEPT, packed } from "./KeptText.ts";
+import { keptBody } from "./KeptText.ts";
 import type { RowText } from "./RowText.ts";
 
 export interface BodyPlace {
@@ -58,7 +58,7 @@ export const makeBodyMaker = () => {
     return {
       stems: stemsIn(text),
       headerStems: stemsIn(`${row.subject} ${addressText(row.sender)} ${row.others}`),
-      kept: keepsText ? packed(text, KEPT.body) : undefined,
+      kept: keepsText ? keptBody(text) : undefined,
       textMap: read?.textMap,
       facts: factsOf({ whole, bulk, length: text.length, files: files.length }),
       files,

@@ -5,7 +5,7 @@ import { readPart } from "../../mime/MessageParser.ts";
 import { emlxSource } from "../../store/Emlx.ts";
 import type { Attachment } from "./BodyStems.ts";
 import { makeBulkStemmer } from "./BulkStemmer.ts";
-import { KEPT, packed } from "./KeptText.ts";
+import { keptFile } from "./KeptText.ts";
 
 export interface FilePlace extends Attachment {
   /** The message's file. */
@@ -30,7 +30,7 @@ export const readFileStems = async ({ file, part, ...described }: FilePlace): Pr
   for await (const { path, content } of fileTexts({ ...described, bytes })) {
     const text = content._tag === "Text" ? content.text : "";
     if (text.trim() === "") unreadable++;
-    else texts.push({ name: path, stems: stemsIn(text), kept: packed(text, KEPT.file) });
+    else texts.push({ name: path, stems: stemsIn(text), kept: keptFile(text) });
   }
   return { texts, unreadable };
 };

@@ -14,28 +14,38 @@ export interface Holders {
   readonly all: () => PositionSet;
 }
 
-const [SMALLEST_BATCH, GROWTH, SAMPLE] = [16, 4, 300];
-/** From a batch of this size on, all that is left is fetched, which costs less for each row. */
-const WORTH_ALL = 4_000;
+const [SMALLEST_BATCH, GROWTH, SAMPLE] = [64, 8, 300];
+/** From a batch of this share of the mail on, all matches are fetched, which costs less for each. */
+const WORTH_ALL = 1 / 25;
+/** A term is common when this share of the mail holds it. */
+const COMMON = 1 / 4;
+/** Once a rarer term leaps so far, a common one is asked about a few single rows, rather than about their periods. */
+const [LEAP, MOST_PROBES] = [50, 60];
 
 /** Stems hold only letters, digits and marks, so nothing in them is syntax to FTS5 once they are in quotes. */
 const quoted = ({ stems, open }: Phrase): string => `"${stems.join(" ")}"${open ? " *" : ""}`;
 
 export const matchQuery = (term: Term): string => term.phrases.map(quoted).join(" OR ") || '""';
 
-/** `isIndexed` rules out rows that Mail has dated otherwise since, and those written after the reader last looked. */
-export const holdersIn = (database: Database, table: Table) => {
-  const matching = `FROM ${table} WHERE ${table} MATCH ? AND rowid >= ? AND rowid < ?`;
+const statementsFor = (database: Database, table: Table) => {
+  const numbers = `group_concat(${numberSql(table)}) AS numbers`;
+  const matching = `FROM ${table} WHERE ${table} MATCH ?`;
   const newest = database.prepare(
-    `SELECT group_concat(${numberSql(table)}) AS numbers, min(rowid) AS last
-     FROM (SELECT rowid ${matching} ORDER BY rowid DESC LIMIT ?)`,
+    `SELECT ${numbers}, min(rowid) AS last FROM (SELECT rowid ${matching} AND rowid < ? ORDER BY rowid DESC LIMIT ?)`,
   );
   newest.setReadBigInts(true);
-  const between = database.prepare(`SELECT group_concat(${numberSql(table)}) AS numbers ${matching}`);
-  // SQLite checks a bound again for each row, which would make this half as slow again.
-  const every = database.prepare(
-    `SELECT group_concat(${numberSql(table)}) AS numbers FROM ${table} WHERE ${table} MATCH ?`,
-  );
+  return {
+    newest,
+    between: database.prepare(`SELECT ${numbers} ${matching} AND rowid >= ? AND rowid < ?`),
+    // Without bounds, which SQLite checks again for each row.
+    every: database.prepare(`SELECT ${numbers} ${matching}`),
+    exactly: database.prepare(`SELECT 1 ${matching} AND rowid = ?`),
+  };
+};
+
+/** `isIndexed` rules out rows that Mail has dated otherwise since, and those written after the reader last looked. */
+export const holdersIn = (database: Database, table: Table) => {
+  const { newest, between, every, exactly } = statementsFor(database, table);
   const startOf = (date: number) => keyOf(table, date, 0);
 
   return (term: Term, timeline: Timeline, isIndexed: (slot: number) => boolean): Holders => {
@@ -43,8 +53,9 @@ export const holdersIn = (database: Database, table: Table) => {
     // FTS5 gathers all matches of a prefix before it gives the first, so that is done only once.
     const isPrefix = term.phrases.some(({ open }) => open);
     const found = new PositionSet(timeline.size);
-    // Every match from `top` down to just above `bottom` is in `found`.
-    let [top, bottom, batch] = [-1, -1, SMALLEST_BATCH];
+    // Every match from `top` down to just above `bottom` is in `found`, and there are about `taken` of them.
+    let [top, bottom, taken] = [-1, -1, 0];
+    let [lastAsked, probes] = [-1, 0];
 
     const add = (row: Row | undefined): number =>
       eachNumberIn(row?.["numbers"], (number) => {
@@ -52,43 +63,49 @@ export const holdersIn = (database: Database, table: Table) => {
         if (slot >= 0 && isIndexed(slot)) found.add(timeline.positions[slot] ?? 0);
       });
 
-    const fetchAll = watched(() => {
+    const all = watched(() => {
+      if (top < timeline.size - 1 || bottom >= 0) add(every.get(query));
       [top, bottom] = [timeline.size - 1, -1];
-      add(every.get(query));
+      return found;
     });
 
     /** Takes in at least `least` matches from this position down, or all of them. */
     const fetch = watched((position: number, least: number) => {
-      if (least >= WORTH_ALL) return fetchAll();
-      const end = startOf(timeline.dateAt(position) + PERIOD);
-      if (position !== bottom) top = position;
+      if (isPrefix || least > Math.max(SAMPLE, WORTH_ALL * timeline.size)) return void all();
+      if (position !== bottom) [top, taken] = [position, 0];
       bottom = -1;
-      const row = newest.get(query, 0n, end, BigInt(least));
+      const row = newest.get(query, startOf(timeline.dateAt(position) + PERIOD), BigInt(least));
       const last = row?.["last"];
       if (add(row) < least || typeof last !== "bigint") return;
       const date = dateIn(table, last);
-      add(between.get(query, startOf(date), last));
+      taken += least + add(between.get(query, startOf(date), last));
       bottom = timeline.lastBefore(date);
     });
 
-    const all = () => {
-      if (top < timeline.size - 1 || bottom >= 0) fetchAll();
-      return found;
-    };
+    const isWorthProbing = (position: number): boolean =>
+      table !== "file_words" &&
+      taken > COMMON * (top - bottom) &&
+      (probes === 0 ? lastAsked - position >= LEAP : probes < MOST_PROBES);
+
+    const probe = watched((position: number): number => {
+      probes++;
+      const key = keyOf(table, timeline.dateAt(position), timeline.numberAt(position));
+      return isIndexed(timeline.slotAt(position)) && exactly.get(query, key) !== undefined ? position : position - 1;
+    });
 
     return {
       all,
       seek: (position) => {
         if (position > top || position <= bottom) {
+          if (isWorthProbing(position)) return probe(position);
           const isNear = position <= bottom && bottom - position < 8 * (top - bottom);
-          batch = isNear ? GROWTH * batch : SMALLEST_BATCH;
-          if (isPrefix) all();
-          else fetch(position, batch);
+          fetch(position, isNear ? GROWTH * taken : SMALLEST_BATCH);
         }
+        lastAsked = position;
         return found.last(position, bottom);
       },
       estimate: () => {
-        if (timeline.size > 0 && top < timeline.size - 1) fetch(timeline.size - 1, isPrefix ? Infinity : SAMPLE);
+        if (timeline.size > 0 && top < timeline.size - 1) fetch(timeline.size - 1, SAMPLE);
         return (found.count() * timeline.size) / Math.max(1, top - bottom);
       },
     };

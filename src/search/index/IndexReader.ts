@@ -5,7 +5,7 @@ import { numbersIn } from "../catalog/Numbers.ts";
 import type { Term } from "../Term.ts";
 import { holdersIn, matchQuery } from "./Holders.ts";
 import { FILES_IN_A_MESSAGE, hasIdentity, indexPath, keyOf, watched } from "./IndexFile.ts";
-import { unpacked } from "./KeptText.ts";
+import { fileTextIn } from "./KeptText.ts";
 
 const DOCUMENTS_AT_ONCE = 2_000;
 
@@ -25,7 +25,8 @@ const readerOf = (database: Database) => {
     `SELECT max(serial) AS last, group_concat(number) AS numbers, group_concat(date) AS dates, group_concat(facts) AS facts
      FROM (SELECT * FROM documents WHERE serial > ? ORDER BY serial LIMIT ${DOCUMENTS_AT_ONCE})`,
   );
-  const keptText = database.prepare("SELECT kept FROM texts WHERE number = ? AND file = ?");
+  const keptBody = database.prepare("SELECT CAST(kept AS TEXT) AS kept FROM texts WHERE number = ? AND file = 0");
+  const keptFile = database.prepare("SELECT kept FROM texts WHERE number = ? AND file = ?");
   const textMap = database.prepare("SELECT map FROM text_maps WHERE number = ?");
   const fileName = database.prepare("SELECT name FROM texts WHERE number = ? AND file = ?");
   const inBody = database.prepare("SELECT 1 FROM words WHERE words MATCH ? AND rowid = ?");
@@ -51,10 +52,15 @@ const readerOf = (database: Database) => {
       file_words: holdersIn(database, "file_words"),
     },
 
-    /** The start of the body, which is file 0, or of the attachment that `filesHolding` numbered so. */
-    keptText: watched((number: number, file: number): string | undefined => {
-      const kept = keptText.get(number, file)?.["kept"];
-      return kept instanceof Uint8Array ? unpacked(kept) : undefined;
+    keptBody: watched((number: number): string | undefined => {
+      const kept = keptBody.get(number)?.["kept"];
+      return typeof kept === "string" ? kept : undefined;
+    }),
+
+    /** The start of the attachment that `filesHolding` numbered so. */
+    keptFile: watched((number: number, file: number): string => {
+      const kept = keptFile.get(number, file)?.["kept"];
+      return kept instanceof Uint8Array ? fileTextIn(kept) : "";
     }),
 
     textMap: watched((number: number): Uint8Array | undefined => {

@@ -9,7 +9,7 @@ import { hasFileText, WAITING } from "./Facts.ts";
 import type { Holders } from "./Holders.ts";
 import type { Table } from "./IndexFile.ts";
 import type { IndexReader } from "./IndexReader.ts";
-import { unpacked } from "./KeptText.ts";
+import { bodyIn } from "./KeptText.ts";
 import type { Tally } from "./Tally.ts";
 
 /** A message's file, and the map of its HTML where the index has one. */
@@ -67,7 +67,7 @@ export const lookupIn = ({ timeline, reader, facts, own, tally, withFiles }: Kno
     /** The start of the body, if it is kept. */
     keptText: (number: number): string | undefined => {
       const body = own.get(number);
-      return body === undefined ? readerFor(number)?.keptText(number, 0) : body.kept && unpacked(body.kept);
+      return body === undefined ? readerFor(number)?.keptBody(number) : body.kept && bodyIn(body.kept);
     },
 
     textMap: (number: number): Uint8Array | undefined =>
@@ -90,7 +90,7 @@ export const lookupIn = ({ timeline, reader, facts, own, tally, withFiles }: Kno
         (a, b) => b.length - a.length || a[0] - b[0],
       );
       if (best === undefined) return undefined;
-      return { name: reader.fileName(number, best[0]), text: () => reader.keptText(number, best[0]) ?? "" };
+      return { name: () => reader.fileName(number, best[0]), text: () => reader.keptFile(number, best[0]) };
     },
   };
 };
