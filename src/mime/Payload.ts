@@ -128,6 +128,9 @@ const charsetOf = (part: Part, payload: Payload, { source, warnings }: Walk): st
   return payload.charset ?? source.charset ?? (part.parameters["charset"] || undefined);
 };
 
+/** With no copy of a piece that is alone. */
+const joined = (pieces: ReadonlyArray<Buffer>): Buffer => (pieces.length === 1 && pieces[0]) || Buffer.concat(pieces);
+
 interface PayloadText {
   readonly text: string;
   readonly charset: string | undefined;
@@ -144,7 +147,7 @@ export const readPayloadText = (part: Part, payload: Payload, maxBytes: number, 
     const held: Array<Buffer> = [];
     let byteCount = 0;
     let cut = false;
-    const decodeHeld = (): string => decodeText(Buffer.concat(held.splice(0)), charset).replaceAll("\r\n", "\n");
+    const decodeHeld = (): string => decodeText(joined(held.splice(0)), charset).replaceAll("\r\n", "\n");
     for (const whole of decodedChunks(stored, payload.encoding, walk.budget)) {
       const chunk = whole.subarray(0, maxBytes - byteCount);
       if (byteCount === 0 && part.type === "text/html") charset ??= htmlCharset(chunk);

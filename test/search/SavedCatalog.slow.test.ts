@@ -1,6 +1,6 @@
 /** What a start takes from the index's folder in place of Mail's database must never make an answer wrong. */
 import { randomBytes } from "node:crypto";
-import { copyFileSync, existsSync, readFileSync, writeFileSync } from "node:fs";
+import { copyFileSync, existsSync, readFileSync, statSync, truncateSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
 import { openDatabase } from "../../src/platform/Sqlite.ts";
@@ -43,6 +43,28 @@ it("starts from the saved headers, unless they are damaged or Mail's rows have b
   inMail("UPDATE messages SET global_message_id = global_message_id + 5000 WHERE ROWID = 1100");
   expect(await afresh("subject:renamed")).toEqual(["renamed"]);
   expect(existsSync(`${saved}.new`)).toBe(false);
+});
+
+it("reads subjects from the saved file when there are many, and Mail's again if that file is cut short", async () => {
+  const { library, indexFolder, server: open } = setUp();
+  addMany(library, 1_000);
+  const padded = (n: number) => `long${n} ${"ab ".repeat(n % 2 === 0 ? 15_000 : 30)}end${n}.`;
+  library.transaction(() => {
+    for (let n = 0; n < 200; n++) library.addMessage({ subject: padded(n), storage: "lost" });
+  });
+  await open().build();
+  const saved = join(indexFolder, "headers.bin");
+  expect(statSync(saved).size).toBeGreaterThan(4 * 2 ** 20);
+  library.addMessage({ subject: "end7. and s99" });
+
+  const server = open();
+  expect(await server.subjects("subject:end7.")).toEqual(["end7. and s99", padded(7)]);
+  expect((await server.page("subject:end", { countAll: true })).total).toBe(201);
+  expect(await server.subjects("subject:long198 subject:end198")).toEqual([padded(198)]);
+  expect((await server.page("subject:s99", { countAll: true })).total).toBe(12);
+
+  truncateSync(saved, 100);
+  expect(await server.subjects("subject:end4.")).toEqual([padded(4)]);
 });
 
 it("previews and ranks old mail, whose text the index has no room to keep", async () => {

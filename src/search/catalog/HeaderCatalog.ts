@@ -5,7 +5,8 @@
 import { integer, text } from "../../platform/Sqlite.ts";
 import type { EnvelopeIndex } from "../../store/EnvelopeIndex.ts";
 import type { HeaderField } from "../Term.ts";
-import { type ListReader, nextIntegers, noPairs, numbersIn, type Pairs, indexIn, withPairs } from "./Numbers.ts";
+import { indexIn, noPairs, numbersIn, type Pairs, withPairs } from "./Numbers.ts";
+import type { SavedLists } from "./SavedLists.ts";
 import { Texts } from "./TrigramTable.ts";
 import { Timeline } from "./Timeline.ts";
 
@@ -52,6 +53,7 @@ export class Catalog {
   private readonly texts = { subjects: new Texts(), people: new Texts(), files: new Texts() };
   private readonly columns = new Map<HeaderField, Column>();
   private readonly current = new Set<HeaderField>();
+  private saved: SavedLists | undefined;
 
   constructor(index: EnvelopeIndex) {
     this.index = index;
@@ -77,12 +79,19 @@ export class Catalog {
     ];
   }
 
-  restore(next: ListReader): void {
-    for (const texts of Object.values(this.texts)) texts.restore(next);
+  /** It reads from the file until `close`. */
+  restore(saved: SavedLists): void {
+    for (const texts of Object.values(this.texts)) texts.restore(saved);
     for (const field of FIELD_NAMES) {
-      const links = { keys: nextIntegers(next), values: nextIntegers(next) };
-      this.columns.set(field, { texts: this.texts[FIELDS[field][0]], links, lastId: nextIntegers(next)[0] ?? 0 });
+      const links = { keys: saved.integers(), values: saved.integers() };
+      this.columns.set(field, { texts: this.texts[FIELDS[field][0]], links, lastId: saved.integers()[0] ?? 0 });
     }
+    this.saved = saved;
+  }
+
+  close(): void {
+    this.saved?.close();
+    this.saved = undefined;
   }
 
   /** Loads a little more of what has never been loaded, and says whether that was all. */

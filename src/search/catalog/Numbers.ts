@@ -35,15 +35,6 @@ export const extended = (list: Int32Array, length: number): Int32Array => {
   return larger;
 };
 
-/** Reads the next saved list into what `allocate` makes for so many bytes. */
-export type ListReader = <List extends Int32Array | Buffer>(allocate: (bytes: number) => List) => List;
-
-/** Room for weeks of new mail. V8 counts what is reserved too, and would answer much more with a full collection. */
-export const withSlack = (bytes: number): number => bytes + (bytes >> 5);
-
-export const nextIntegers = (next: ListReader): Int32Array =>
-  next((bytes) => new Int32Array(new ArrayBuffer(withSlack(bytes)), 0, bytes >> 2));
-
 export const appended = (list: Int32Array, more: ArrayLike<number>): Int32Array => {
   const result = extended(list, list.length + more.length);
   result.set(more, list.length);

@@ -2,14 +2,13 @@
  * The catalog as a file beside the index, so that a start reads it in milliseconds where loading Mail's headers takes
  * a second. It is only ever made afresh from Mail's database, and is checked against that before it is used.
  */
-import { closeSync, fstatSync, openSync, readSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { renameSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { crc32 } from "node:zlib";
 import { ensurePrivateFile } from "../../platform/PrivateFiles.ts";
 import { integer } from "../../platform/Sqlite.ts";
 import type { EnvelopeIndex } from "../../store/EnvelopeIndex.ts";
 import { Catalog } from "./HeaderCatalog.ts";
-import type { ListReader } from "./Numbers.ts";
+import { Damaged, openLists, type SavedLists, writeLists } from "./SavedLists.ts";
 
 const FILE = "headers.bin";
 /** Fewer new rows than this are loaded from Mail's database in no time. */
@@ -17,42 +16,32 @@ const WORTH_SAVING = 1_000;
 /** So that the headers of deleted mail do not stay for good. */
 const LONGEST_KEPT_MILLIS = 86_400_000;
 
-class Damaged extends Error {}
-
 export const discardCatalog = (folder: string): void => rmSync(join(folder, FILE), { force: true });
 
-/** The file is a run of lists, each after its length in bytes and its checksum. The first is its identity. */
-const reading = <A>(folder: string, identity: string, use: (next: ListReader) => A): A | undefined => {
-  let file: number | undefined;
+/** The file's first list is its identity. Unless `use` fails, it is for `use` to close the file. */
+const opening = <A>(folder: string, identity: string, use: (saved: SavedLists) => A): A | undefined => {
+  let saved: SavedLists | undefined;
   try {
-    const opened = (file = openSync(join(folder, FILE), "r"));
-    const { size } = fstatSync(opened);
-    const next: ListReader = (allocate) => {
-      const head = new Uint32Array(2);
-      const [length = 0, checksum] = readSync(opened, head) === head.byteLength ? head : [Infinity];
-      if (length > size) throw new Damaged();
-      const list = allocate(length);
-      if (readSync(opened, list) !== length || crc32(list) !== checksum) throw new Damaged();
-      return list;
-    };
-    return next((length) => Buffer.alloc(length)).toString() === identity ? use(next) : undefined;
+    saved = openLists(join(folder, FILE));
+    const first = saved.bytes();
+    if (Buffer.isBuffer(first) && first.toString() === identity) return use(saved);
+    saved.close();
   } catch (cause) {
+    saved?.close();
     // Whatever keeps the file from being read, Mail's database still has the headers.
     if (cause instanceof Damaged) discardCatalog(folder);
     else if (!(cause instanceof Error && "syscall" in cause)) throw cause;
-    return undefined;
-  } finally {
-    if (file !== undefined) closeSync(file);
   }
+  return undefined;
 };
 
 /** Undefined unless there is a whole one that agrees with Mail's database. */
 export const savedCatalog = (folder: string, identity: string, index: EnvelopeIndex): Catalog | undefined =>
-  reading(folder, identity, (next) => {
+  opening(folder, identity, (saved) => {
     const catalog = new Catalog(index);
-    catalog.timeline.restore(next);
+    catalog.timeline.restore(saved);
     if (!catalog.timeline.agreesWith(index)) throw new Damaged();
-    catalog.restore(next);
+    catalog.restore(saved);
     return catalog;
   });
 
@@ -60,8 +49,12 @@ const isWorthSaving = (folder: string, identity: string, index: EnvelopeIndex): 
   const savedAt = statSync(join(folder, FILE), { throwIfNoEntry: false })?.mtimeMs;
   if (savedAt !== undefined && Math.abs(Date.now() - savedAt) > LONGEST_KEPT_MILLIS) return true;
   // The timeline's first list is that of the row numbers.
-  const last = reading(folder, identity, (next) => next((length) => new Int32Array(length >> 2)).at(-1)) ?? 0;
-  const newer = index.statement("SELECT count(*) AS count FROM messages WHERE ROWID > ?").get(last);
+  const last = opening(folder, identity, (saved) => {
+    const numbers = saved.integers();
+    saved.close();
+    return numbers.at(-1) ?? 0;
+  });
+  const newer = index.statement("SELECT count(*) AS count FROM messages WHERE ROWID > ?").get(last ?? 0);
   return integer(newer?.["count"]) >= WORTH_SAVING;
 };
 
@@ -74,10 +67,6 @@ export const saveCatalog = (folder: string, identity: string, index: EnvelopeInd
     while (!catalog.loadSome()) checkHalt();
   });
   const unfinished = ensurePrivateFile(folder, `${FILE}.new`);
-  writeFileSync(unfinished, "");
-  for (const list of [Buffer.from(identity), ...catalog.timeline.lists(), ...catalog.lists()]) {
-    for (const part of [Uint32Array.of(list.byteLength, crc32(list)), list])
-      writeFileSync(unfinished, part, { flag: "a" });
-  }
+  writeLists(unfinished, [Buffer.from(identity), ...catalog.timeline.lists(), ...catalog.lists()]);
   renameSync(unfinished, join(folder, FILE));
 };

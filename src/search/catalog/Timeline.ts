@@ -7,17 +7,8 @@ import { integer } from "../../platform/Sqlite.ts";
 import type { EnvelopeIndex } from "../../store/EnvelopeIndex.ts";
 import { MAIL_KEY } from "../../store/MessageRows.ts";
 import { StoreFault } from "../../store/StoreFault.ts";
-import {
-  appended,
-  extended,
-  lastAtMost,
-  type ListReader,
-  nextIntegers,
-  noPairs,
-  numbersIn,
-  indexIn,
-  withPairs,
-} from "./Numbers.ts";
+import { appended, extended, indexIn, lastAtMost, noPairs, numbersIn, withPairs } from "./Numbers.ts";
+import type { SavedLists } from "./SavedLists.ts";
 
 const LATEST = 2 ** 31 - 1;
 
@@ -90,12 +81,12 @@ export class Timeline {
     return [this.numbers, this.mails, this.homes, this.positions, this.byDate.keys, this.byDate.values];
   }
 
-  restore(next: ListReader): void {
-    this.numbers = nextIntegers(next);
-    this.mails = nextIntegers(next);
-    this.homes = nextIntegers(next);
-    this.positions = nextIntegers(next);
-    this.byDate = { keys: nextIntegers(next), values: nextIntegers(next) };
+  restore(saved: SavedLists): void {
+    this.numbers = saved.integers();
+    this.mails = saved.integers();
+    this.homes = saved.integers();
+    this.positions = saved.integers();
+    this.byDate = { keys: saved.integers(), values: saved.integers() };
   }
 
   /** False for a database that was restored from a backup, where the highest rows are yet to come or are other mail. */

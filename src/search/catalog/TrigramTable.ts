@@ -3,7 +3,9 @@
  * block of eight has a signature of the three-byte runs in it, and only blocks whose signature fits are read.
  */
 import { searchable } from "../Words.ts";
-import { appended, extended, type ListReader, nextIntegers, roomFor, withSlack } from "./Numbers.ts";
+import { appended, extended } from "./Numbers.ts";
+import type { SavedLists } from "./SavedLists.ts";
+import { TextBytes } from "./TextBytes.ts";
 
 const BLOCK_BITS = 3;
 /** A page is 32 blocks, so that one word holds one bit of the signature for each. */
@@ -18,6 +20,18 @@ const hashAt = (bytes: Uint8Array, at: number): number =>
 
 const blockBit = (entry: number): number => 1 << ((entry >> BLOCK_BITS) & 31);
 
+/** Compares bytes, since most texts fail and need not be decoded. */
+const holds = (bytes: Uint8Array, from: number, to: number, root: Uint8Array): boolean => {
+  const first = root[0];
+  for (let at = from, last = to - root.length; at <= last; at++) {
+    if (bytes[at] !== first) continue;
+    let same = 1;
+    while (same < root.length && bytes[at + same] === root[same]) same++;
+    if (same === root.length) return true;
+  }
+  return root.length === 0;
+};
+
 /** The texts that pass a test, found as they are asked for. */
 export interface Selection {
   /** Whether it is already known that there are none. */
@@ -30,8 +44,7 @@ export class Texts {
   /** Mail's ROWID for each entry, ascending. */
   ids: Int32Array = new Int32Array();
   private ends: Int32Array = new Int32Array();
-  // UTF-8 outside the JavaScript heap: half the size of strings, and no work for the collector.
-  private bytes = Buffer.alloc(0);
+  private bytes = new TextBytes();
   private signatures: Int32Array = new Int32Array();
 
   add(ids: ReadonlyArray<number>, texts: ReadonlyArray<string>): void {
@@ -43,14 +56,14 @@ export class Texts {
   }
 
   lists(): ReadonlyArray<Int32Array | Buffer> {
-    return [this.ids, this.ends, this.signatures, this.bytes.subarray(0, this.startOf(this.ids.length))];
+    return [this.ids, this.ends, this.signatures, this.bytes.whole()];
   }
 
-  restore(next: ListReader): void {
-    this.ids = nextIntegers(next);
-    this.ends = nextIntegers(next);
-    this.signatures = nextIntegers(next);
-    next((length) => (this.bytes = Buffer.allocUnsafeSlow(withSlack(length))).subarray(0, length));
+  restore(saved: SavedLists): void {
+    this.ids = saved.integers();
+    this.ends = saved.integers();
+    this.signatures = saved.integers();
+    this.bytes = new TextBytes(saved.bytes());
   }
 
   private startOf(entry: number): number {
@@ -58,34 +71,17 @@ export class Texts {
   }
 
   private write(entry: number, folded: string): void {
-    const start = this.startOf(entry);
-    if (start + 3 * folded.length > this.bytes.length) {
-      const larger = Buffer.allocUnsafeSlow(roomFor(start + 3 * folded.length, 32));
-      this.bytes.copy(larger, 0, 0, start);
-      this.bytes = larger;
-    }
     const { bytes, signatures } = this;
-    const end = start + bytes.write(folded, start);
-    this.ends[entry] = end;
+    const start = bytes.length;
+    bytes.append(folded);
+    this.ends[entry] = bytes.length;
     const page = (entry >> PAGE_BITS) << SIGNATURE_BITS;
     const bit = blockBit(entry);
-    for (let at = start; at + 3 <= end; at++) {
-      const word = page + hashAt(bytes, at);
+    const from = bytes.locate(start, bytes.length);
+    for (let at = from, to = from + bytes.length - start; at + 3 <= to; at++) {
+      const word = page + hashAt(bytes.located, at);
       signatures[word] = (signatures[word] ?? 0) | bit;
     }
-  }
-
-  /** Compares bytes, since most texts fail and need not be decoded. */
-  private holds(entry: number, root: Uint8Array): boolean {
-    const { bytes } = this;
-    const first = root[0];
-    for (let at = this.startOf(entry), last = (this.ends[entry] ?? 0) - root.length; at <= last; at++) {
-      if (bytes[at] !== first) continue;
-      let same = 1;
-      while (same < root.length && bytes[at + same] === root[same]) same++;
-      if (same === root.length) return true;
-    }
-    return root.length === 0;
   }
 
   /** For each page, the blocks that may hold all the roots. */
@@ -112,10 +108,12 @@ export class Texts {
     const verdicts = new Map<number, boolean>();
 
     const passes = (entry: number): boolean => {
-      for (const root of rootBytes) if (!this.holds(entry, root)) return false;
-      const verdict =
-        verdicts.get(entry) ??
-        test(this.bytes.toString("utf8", this.startOf(entry), this.ends[entry]), this.ids[entry] ?? 0);
+      const start = this.startOf(entry);
+      const length = (this.ends[entry] ?? 0) - start;
+      const from = this.bytes.locate(start, start + length);
+      const { located } = this.bytes;
+      for (const root of rootBytes) if (!holds(located, from, from + length, root)) return false;
+      const verdict = verdicts.get(entry) ?? test(located.toString("utf8", from, from + length), this.ids[entry] ?? 0);
       verdicts.set(entry, verdict);
       return verdict;
     };

@@ -23,6 +23,7 @@ export const makeLoader = (indexFolder: () => string, usesIndex: boolean) => {
 
   const close = () => {
     loaded?.bodies.close();
+    loaded?.catalog.close();
     loaded = undefined;
   };
 

@@ -50,3 +50,24 @@ export class PositionSet {
     return count;
   }
 }
+
+/** A sentence by relevance takes about this many. */
+const MOST_RECYCLED = 100;
+
+/**
+ * Makes the sets of one search, in the memory of those of the search before it, which are then void. The collector
+ * frees such memory so late that a run of searches would hold tens of megabytes of it.
+ */
+export const makeRecycler = () => {
+  const made: Array<PositionSet> = [];
+  return (size: number): (() => PositionSet) => {
+    if (made[0]?.words.length !== (size >> 5) + 1) made.length = 0;
+    let used = 0;
+    return () => {
+      if (used >= MOST_RECYCLED) return new PositionSet(size);
+      const set = (made[used++] ??= new PositionSet(size));
+      set.words.fill(0);
+      return set;
+    };
+  };
+};

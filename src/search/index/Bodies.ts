@@ -9,6 +9,7 @@ import { fileOf } from "../../store/MessageRows.ts";
 import type { StoreView } from "../../store/StoreView.ts";
 import { extended } from "../catalog/Numbers.ts";
 import { ORDER_DATE, Outdated, type Timeline } from "../catalog/Timeline.ts";
+import { makeRecycler } from "../engine/PositionSet.ts";
 import { firstOf } from "../engine/Seek.ts";
 import type { Body, BodyPlace } from "./BodyStems.ts";
 import { GONE, LACKING, stateIn, WAITING, WHOLE } from "./Facts.ts";
@@ -39,6 +40,7 @@ export class Bodies {
   /** Rows that the indexer saw before this thread did. */
   private early: Array<Documents> = [];
   private readonly own = new Map<number, Body>();
+  private readonly recycled = makeRecycler();
   private counted: Tally | undefined;
   private checked: ReadonlyArray<number> | undefined;
 
@@ -208,6 +210,7 @@ export class Bodies {
     return this.facts[this.timeline.slotAt(position)] ?? WAITING;
   }
 
+  /** What it has found is void once the next is made. */
   lookup(withFiles: boolean): Lookup {
     const { timeline, facts, own } = this;
     return lookupIn({
@@ -216,6 +219,7 @@ export class Bodies {
       own,
       withFiles,
       tally: this.tally(),
+      newSet: this.recycled(timeline.size),
       reader: this.hasIndex ? this.reader : undefined,
     });
   }

@@ -2,7 +2,7 @@
 import type { Database, Row } from "../../platform/Sqlite.ts";
 import { eachNumberIn } from "../catalog/Numbers.ts";
 import type { Timeline } from "../catalog/Timeline.ts";
-import { PositionSet } from "../engine/PositionSet.ts";
+import type { PositionSet } from "../engine/PositionSet.ts";
 import type { Seek } from "../engine/Seek.ts";
 import type { Phrase, Term } from "../Term.ts";
 import { dateIn, keyOf, numberSql, PERIOD, type Table, watched } from "./IndexFile.ts";
@@ -43,16 +43,18 @@ const statementsFor = (database: Database, table: Table) => {
   };
 };
 
-/** `isIndexed` rules out rows that Mail has dated otherwise since, and those written after the reader last looked. */
+/**
+ * `isIndexed` rules out rows that Mail has dated otherwise since, and those written after the reader last looked.
+ * `found` is an empty set to fill.
+ */
 export const holdersIn = (database: Database, table: Table) => {
   const { newest, between, every, exactly } = statementsFor(database, table);
   const startOf = (date: number) => keyOf(table, date, 0);
 
-  return (term: Term, timeline: Timeline, isIndexed: (slot: number) => boolean): Holders => {
+  return (term: Term, timeline: Timeline, isIndexed: (slot: number) => boolean, found: PositionSet): Holders => {
     const query = matchQuery(term);
     // FTS5 gathers all matches of a prefix before it gives the first, so that is done only once.
     const isPrefix = term.phrases.some(({ open }) => open);
-    const found = new PositionSet(timeline.size);
     // Every match from `top` down to just above `bottom` is in `found`, and there are about `taken` of them.
     let [top, bottom, taken] = [-1, -1, 0];
     let [lastAsked, probes] = [-1, 0];

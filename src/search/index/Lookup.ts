@@ -1,7 +1,7 @@
 /** What one search can ask of the index and of the bodies that were read in its place. */
 import { groupBy } from "../../domain/Groups.ts";
 import type { Timeline } from "../catalog/Timeline.ts";
-import { PositionSet } from "../engine/PositionSet.ts";
+import type { PositionSet } from "../engine/PositionSet.ts";
 import { any } from "../engine/Seek.ts";
 import { holdsWords, type Term } from "../Term.ts";
 import type { Body } from "./BodyStems.ts";
@@ -26,6 +26,7 @@ interface Known {
   readonly own: ReadonlyMap<number, Body>;
   readonly tally: Tally;
   readonly withFiles: boolean;
+  readonly newSet: () => PositionSet;
 }
 
 const together = (set: PositionSet, indexed: Holders | undefined): Holders => ({
@@ -34,7 +35,7 @@ const together = (set: PositionSet, indexed: Holders | undefined): Holders => ({
   all: () => (indexed === undefined ? set : indexed.all().addAll(set)),
 });
 
-export const lookupIn = ({ timeline, reader, facts, own, tally, withFiles }: Known) => {
+export const lookupIn = ({ timeline, reader, facts, own, tally, withFiles, newSet }: Known) => {
   const isIndexed = (slot: number) => facts[slot] !== WAITING;
   const readerFor = (number: number) => (isIndexed(timeline.slotOf(number)) ? reader : undefined);
   const dateOf = (number: number) => timeline.dateAt(timeline.positionOf(number));
@@ -43,13 +44,14 @@ export const lookupIn = ({ timeline, reader, facts, own, tally, withFiles }: Kno
 
   const holders = (table: Table, term: Term): Holders => {
     const indexed =
-      table === "file_words" && !withFiles ? undefined : reader?.holders[table](term, timeline, isIndexed);
+      table === "file_words" && !withFiles ? undefined : reader?.holders[table](term, timeline, isIndexed, newSet());
     const positions = [...(table === "file_words" ? [] : own)].flatMap(([number, body]) =>
       holdsWords(term, table === "words" ? body.stems : body.headerStems) ? timeline.positionOf(number) : [],
     );
-    return indexed !== undefined && positions.length === 0
-      ? indexed
-      : together(new PositionSet(timeline.size, positions), indexed);
+    if (indexed !== undefined && positions.length === 0) return indexed;
+    const inOwn = newSet();
+    for (const position of positions) inOwn.add(position);
+    return together(inOwn, indexed);
   };
 
   return {

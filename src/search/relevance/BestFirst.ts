@@ -79,6 +79,9 @@ export const shortlisted = (
     const file = lookup !== undefined && kept === undefined ? sources.fileOf(number) : undefined;
     const textMap = file === undefined ? undefined : lookup?.textMap(number);
     const place = position / timeline.size;
+    // The sets of holders do not last until the text is read.
+    const holding = (where: "body" | "file") => new Set(evidence.filter(({ places }) => places?.[where].has(position)));
+    const [inText, inFile] = [holding("body"), holding("file")];
     return async (read: ReadText) => {
       const text = file === undefined ? undefined : await read({ file, textMap });
       const score = scoreOf({
@@ -86,8 +89,8 @@ export const shortlisted = (
         sender: addressText(row.sender),
         text: kept ?? text ?? row.summary,
         length: LENGTHS[lengthClassIn(facts)] ?? 0,
-        isInText: ({ places }) => places?.body.has(position) === true,
-        isInFile: ({ places }) => places?.file.has(position) === true,
+        isInText: (clue) => inText.has(clue),
+        isInFile: (clue) => inFile.has(clue),
         isBulk: isBulk(facts),
       });
       return { number, text, thread: row.thread, score: score * freshness(place) };
