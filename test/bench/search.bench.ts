@@ -3,6 +3,7 @@ import { getDefaultEnvironment } from "@modelcontextprotocol/sdk/client/stdio.js
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { cpus } from "node:os";
+import { setTimeout as sleep } from "node:timers/promises";
 import { VIEWS } from "../../src/domain/triage/Overview.ts";
 import { openLibrary } from "../../src/simulator/Library.ts";
 import { build } from "./support/Builds.ts";
@@ -16,6 +17,9 @@ import { SMALL_LABEL, storeOf } from "./support/Stores.ts";
 const [FEW = 30_000, MANY = 10 * FEW] = process.argv.slice(2).map(Number);
 const SIZES = [FEW, MANY].map((count) => count.toLocaleString("en"));
 const ROUNDS = 50;
+const [PACED_CALLS, PACE_MILLIS] = [80, 1_500];
+// The view of what is selected asks Mail, and not the store.
+const STORE_VIEWS = VIEWS.filter((name: string) => name !== "selected");
 const yearsAgo = (years: number) => new Date().getFullYear() - years;
 
 /** Compared with notmuch, which is given the same text. Only newsletters have the last. */
@@ -101,8 +105,7 @@ for (const { query, hits } of NARROWED) {
 printTable(["Narrowed search", SIZES[0]!, "Times `the` (at most 4)", SIZES[1]!, "Times `the`"], narrowed);
 
 const views: Array<Array<string>> = [];
-// The view of what is selected asks Mail, and not the store.
-for (const view of VIEWS.filter((name: string) => name !== "selected")) {
+for (const view of STORE_VIEWS) {
   const measures = [() => overview(large.server, view), () => search(large.server, "the")];
   const first = await overview(large.server, view);
   const [own, plain] = await medians(ROUNDS, measures);
@@ -182,10 +185,28 @@ const [fewFirst = 0, manyFirst = 0] = await addOther(
       assert.equal(JSON.parse(answer).count, 10);
     }),
 );
-// The servers have had nothing to do meanwhile.
-const idle = both.map(({ server }) => residentMegabytes(server.pid));
 await Promise.all(both.map(({ server }) => server.close()));
 printTable(["Other calls", ...SIZES], others);
+
+/** A new server is asked each kind of call in turn, with the pauses that a model makes. Gives its size after each. */
+const atAgentsPace = async (built: Opened) => {
+  const server = await serve(built.store, built.stateDir, built.settings);
+  const sizes: Array<number> = [];
+  for (let call = 0; call < PACED_CALLS; call++) {
+    const round = Math.floor(call / 4);
+    await [
+      () => search(server, TOP_TEN[round % TOP_TEN.length]!),
+      () => overview(server, STORE_VIEWS[round % STORE_VIEWS.length]!),
+      () => search(server, sentences[round]!, 10, { sort: "relevance" }),
+      () => withTotal({ ...built, server }),
+    ][call % 4]!();
+    sizes.push(residentMegabytes(server.pid));
+    await sleep(PACE_MILLIS);
+  }
+  await server.close();
+  return sizes;
+};
+const paced = await Promise.all(both.map(atAgentsPace));
 
 const [bare = 0, ...starts] = await medians(10, [
   // In the environment that a server gets: a variable such as NODE_EXTRA_CA_CERTS can triple Node's own start-up.
@@ -240,7 +261,11 @@ printTable(
       "",
       both.map(({ afterwards }) => afterwards),
     ),
-    row("Resident MB, some seconds after the last call", "", idle),
+    row(
+      "Resident MB at an agent's pace, at the most",
+      "",
+      paced.map((sizes) => Math.max(...sizes)),
+    ),
   ],
 );
 
@@ -272,6 +297,12 @@ printTable(
       ranked.map(({ own, plain }) => own / plain),
       (times) => times <= 10,
     ),
-    row("Resident MB, serving", "at most 150", serving, (size) => size <= 150),
+    row(
+      "Resident MB, serving at an agent's pace",
+      "at most 150",
+      paced.map((sizes) => sizes.at(-1)!),
+      (size) => size <= 150,
+    ),
+    row("Resident MB, serving calls without a pause", "at most 150", serving, (size) => size <= 150),
   ],
 );

@@ -29,8 +29,9 @@ export const build = async (store: Store) => {
     return index.state === "ready";
   };
   let peak = 0;
-  while (isWriting() || !(await isReady())) {
-    peak = Math.max(peak, residentMegabytes(server.pid));
+  for (let turn = 0; isWriting() || !(await isReady()); turn++) {
+    // Seldom, since asking takes time from the build.
+    if (turn % 8 === 0) peak = Math.max(peak, residentMegabytes(server.pid));
     await sleep(250);
   }
   const perSecond = (store.count * 1000) / (performance.now() - start);
