@@ -35,7 +35,8 @@ export const openIndexWriter = (folder: string, identity: string, checkHalt: () 
   database.exec("PRAGMA synchronous = NORMAL; PRAGMA journal_size_limit = 0");
   const addDocument = database.prepare("INSERT INTO documents (number, date, hash, facts) VALUES (?, ?, ?, ?)");
   const takeDocument = database.prepare("DELETE FROM documents WHERE number = ? RETURNING date, hash, facts");
-  const addText = database.prepare("INSERT INTO texts VALUES (?, ?, ?, ?)");
+  // Some releases of Node bind an empty array, which a message without text gives, as NULL.
+  const addText = database.prepare("INSERT INTO texts VALUES (?, ?, ?, coalesce(?, x''))");
 
   const addWords = (table: Table, words: Words): void => {
     const insert = database.prepare(`INSERT INTO ${table} (rowid, stems) VALUES (?, ?)`);
