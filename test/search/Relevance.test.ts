@@ -1,6 +1,8 @@
+import * as Effect from "effect/Effect";
 import { describe, expect, it } from "vitest";
+import { withOptionalWords } from "../../src/search/relevance/RankingTerms.ts";
 import type { NewMessage } from "../../src/simulator/Library.ts";
-import { toolsOver } from "./Harness.ts";
+import { setUp, toolsOver } from "./Harness.ts";
 
 const RANKED = { sort: "relevance" };
 const FILLER = "Nothing of note is in this line.\n".repeat(8);
@@ -151,6 +153,23 @@ describe("search by relevance", () => {
       ...many(60, (n) => ({ subject: `Short ${n}`, text: n % 2 ? "glacier" : "permit" })),
     ]);
     expect((await subjects("glacier permit", RANKED))[0]).toBe("Long");
+  });
+
+  it("counts a word at the end of a long text, also while other searches run", async () => {
+    const { library, server: open } = setUp();
+    const words = ["glacier", "orchard", "lantern"];
+    const ids = words.map((word) => library.addMessage({ text: `permit\n${FILLER.repeat(40)}${word}` }).id);
+    const server = open();
+    await server.build();
+    const compiled = await Promise.all(words.map((word) => server.compile(`permit ${word}`)));
+    const requests = compiled.map(({ filter, scope }) => ({
+      filter: withOptionalWords(filter),
+      scope,
+      limit: 1,
+      ranking: { skip: 0 },
+    }));
+    const pages = await server.run(({ search }) => Effect.forEach(requests, search, { concurrency: "unbounded" }));
+    expect(pages.map(({ messages }) => messages[0]?.number)).toEqual(ids);
   });
 
   it("ranks by headers with the index off, and says so", async () => {
