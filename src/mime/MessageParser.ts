@@ -47,7 +47,7 @@ export interface TextStart extends BodyState {
   readonly fields: ReadonlyArray<Header>;
   /** The files that came before the text was long enough. */
   readonly files: ReadonlyArray<FileInfo>;
-  /** For HTML that was read to its end, and is worth it: see `html/TextMap.ts`. */
+  /** The map of the first HTML part, if that was read to its end and is worth one: see `html/TextMap.ts`. */
   readonly textMap: Uint8Array | undefined;
 }
 

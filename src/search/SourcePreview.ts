@@ -12,6 +12,7 @@ const LONGEST_READ = 1_000_000;
 const MARGIN = 100;
 
 export const passageInSource = async (source: MessageSource, find: PassageFinder): Promise<Passage> => {
+  // With a map, a long read costs hardly more than a short one.
   for (const most of source.textMap === undefined ? READS : READS.slice(1)) {
     const text = await readText(source, most);
     const passage = find(text);

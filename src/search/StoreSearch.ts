@@ -26,7 +26,7 @@ import { type Loaded, makeLoader } from "./engine/Loader.ts";
 import { progressOf } from "./engine/IndexProgress.ts";
 import type { BodyPlace } from "./index/BodyStems.ts";
 import { keepFetched } from "./index/FetchedMail.ts";
-import { idleFor, makeUpkeep, type WithLoaded } from "./index/IndexScheduler.ts";
+import { idleFor, makeScheduler, type WithLoaded } from "./index/IndexScheduler.ts";
 import { rowTextOf } from "./index/RowText.ts";
 import { usedOf } from "./Match.ts";
 import { soughtBy } from "./relevance/RankingTerms.ts";
@@ -88,6 +88,13 @@ const refusalOf = (filter: Filter, { usesBodies, usesFiles, cause }: Reach): Inv
   return operator === undefined ? undefined : new InvalidInput({ message });
 };
 
+const withoutIndex = (state: "off" | "unavailable", detail: string): IndexStatus => ({
+  state,
+  indexed: 0,
+  total: 0,
+  detail,
+});
+
 const make = Effect.gen(function* () {
   const settings = yield* Settings;
   const store = yield* MailStore;
@@ -97,14 +104,14 @@ const make = Effect.gen(function* () {
   yield* Effect.addFinalizer(() => Effect.sync(loader.close));
   const withLoaded: WithLoaded = (use) => store.read((view) => loader.using(view, use));
   const withFiles = settings.indexAttachments !== false;
-  const upkeep = makeUpkeep(withLoaded, withFiles);
+  const scheduler = makeScheduler(withLoaded, withFiles);
   const earlyReading = yield* Effect.cached(loadEarlyReading);
 
   const reachOf = ({ bodies }: Loaded): Reach => {
     const hindrance = settings.index ? whyNoFullText() : TURNED_OFF;
     if (hindrance !== undefined) return { usesBodies: false, usesFiles: false, cause: hindrance };
     bodies.catchUp();
-    const cause = upkeep.failure() ?? bodies.fault;
+    const cause = scheduler.failure() ?? bodies.fault;
     const usesBodies = bodies.hasIndex || cause === undefined;
     return { usesBodies, usesFiles: usesBodies && withFiles, cause };
   };
@@ -118,7 +125,7 @@ const make = Effect.gen(function* () {
   const start = Effect.suspend(() => {
     if (!settings.store || !hasStarted.openUnsafe()) return Effect.void;
     // Whatever keeps the headers from loading is reported by the first search, which loads them itself.
-    const work = [Effect.ignore(loadHeaders), ...(settings.index ? [upkeep.inBackground] : [])];
+    const work = [Effect.ignore(loadHeaders), ...(settings.index ? [scheduler.inBackground] : [])];
     return idleFor(START_AFTER_MILLIS).pipe(
       Effect.andThen(Effect.all(work, { concurrency: "unbounded" })),
       Effect.catchDefect(describeDefect),
@@ -194,7 +201,7 @@ const make = Effect.gen(function* () {
           return reachOf(loaded).usesBodies ? readBodies(loaded, [{ ...place, keepsText: false }]) : Effect.void;
         }),
       );
-      yield* upkeep.sweepSoon;
+      yield* scheduler.sweepSoon;
     },
     Effect.catch(({ message }) => Effect.logWarning(`A fetched message could not be kept for search. ${message}`)),
   );
@@ -204,13 +211,13 @@ const make = Effect.gen(function* () {
       ? withLoaded((loaded) =>
           progressOf(loaded, mailboxes ?? loaded.view.directory.mailboxes, reachOf(loaded).cause, withFiles),
         )
-      : Effect.succeed({ state: "off", indexed: 0, total: 0, detail: TURNED_OFF });
+      : Effect.succeed(withoutIndex("off", TURNED_OFF));
 
   const build = Effect.fn("StoreSearch.build")(function* ({ rebuild, mailboxes, onProgress }: BuildOptions) {
     const report = Effect.tap(statusOf(mailboxes), onProgress);
     if (settings.index) {
       const reporting = Effect.forever(Effect.andThen(Effect.sleep(PROGRESS_MILLIS), report));
-      yield* Effect.raceFirst(upkeep.toCompletion(rebuild), reporting);
+      yield* Effect.raceFirst(scheduler.toCompletion(rebuild), reporting);
     }
     return yield* report;
   });
@@ -224,21 +231,12 @@ const make = Effect.gen(function* () {
       withLoaded((loaded) => (reachOf(loaded).usesBodies ? lackingMessages(loaded, mailboxes, limit, after) : [])),
     keepFetched: keep,
     status: (mailboxes) =>
-      Effect.catch(statusOf(mailboxes), ({ state, message }) =>
-        Effect.succeed<IndexStatus>({
-          state: state === "off" ? "off" : "unavailable",
-          indexed: 0,
-          total: 0,
-          detail: message,
-        }),
-      ).pipe(
+      statusOf(mailboxes).pipe(
+        Effect.catch(({ state, message }) =>
+          Effect.succeed(withoutIndex(state === "off" ? "off" : "unavailable", message)),
+        ),
         Effect.catchDefect((defect) =>
-          Effect.map(describeDefect(defect), (detail): IndexStatus => ({
-            state: "unavailable",
-            indexed: 0,
-            total: 0,
-            detail,
-          })),
+          Effect.map(describeDefect(defect), (detail) => withoutIndex("unavailable", detail)),
         ),
       ),
     build,

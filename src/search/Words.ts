@@ -29,7 +29,7 @@ const foldRun = (run: string): string =>
 
 /** In most mail, what lies beyond ASCII is a few quotes, dashes and accented letters, each on its own. */
 const foldedAlone = new Map<string, string>();
-const foldOnce = (run: string): string => {
+const foldRemembering = (run: string): string => {
   if (run.length > 1) return foldRun(run);
   const folded = foldedAlone.get(run) ?? foldRun(run);
   foldedAlone.set(run, folded);
@@ -40,7 +40,7 @@ const foldOnce = (run: string): string => {
  * Without case, accents, full-width forms or invisible characters, and in Simplified Chinese. This is for finding
  * only: it makes one of names and addresses that belong to different people.
  */
-export const foldLetters = (text: string): string => text.replace(NOT_ASCII, foldOnce).toLowerCase();
+export const foldLetters = (text: string): string => text.replace(NOT_ASCII, foldRemembering).toLowerCase();
 
 /** The form in which fragments are compared: folded, with one space for any run of white space. */
 export const fold = (text: string): string => foldLetters(text).replace(/\s{2,}|[^\S ]/g, " ");

@@ -52,6 +52,7 @@ export const openLists = (path: string) => {
       length,
       read: (into, from) => {
         const wanted = Math.min(into.length, length - from);
+        // The file was cut short after it was checked.
         if (readSync(file, into, 0, wanted, start + from) !== wanted) throw new Outdated();
       },
     };

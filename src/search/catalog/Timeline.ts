@@ -20,7 +20,7 @@ export const ROW_HASH = "m.message_id & 0x7fffffff";
 
 export const orderDate = (seconds: number): number => Math.max(0, Math.min(LATEST, seconds));
 
-/** Mail changed what a row was taken to keep for life, so all that was loaded has to be loaded again. */
+/** All has to be loaded again: Mail changed what a row was taken to keep for life, or the saved headers are gone. */
 export class Outdated extends Error {}
 
 const ROWS_AT_ONCE = 5_000;

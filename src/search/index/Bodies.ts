@@ -20,7 +20,7 @@ import { type Lookup, lookupIn } from "./Lookup.ts";
 import { rowTextOf } from "./RowText.ts";
 import { type Tally, tallyOf } from "./Tally.ts";
 
-/** A search reads all the mail that waits if it is no more than the first, and otherwise the newest of the second. */
+/** A search reads all the mail that waits while the backlog is small, and otherwise only the newest. */
 const [SMALL_BACKLOG, NEWEST_READ] = [500, 50];
 /** How many of the newest rows that lack their text or a file are watched for it. A sweep checks the others. */
 const WATCHED = 16;
@@ -210,7 +210,7 @@ export class Bodies {
     return this.facts[this.timeline.slotAt(position)] ?? WAITING;
   }
 
-  /** What it has found is void once the next is made. */
+  /** Making one voids the sets of holders of the one before, so none may be kept across an `await`. */
   lookup(withFiles: boolean): Lookup {
     const { timeline, facts, own } = this;
     return lookupIn({

@@ -14,6 +14,7 @@ export interface Holders {
   readonly all: () => PositionSet;
 }
 
+/** The matches in a first batch, its growth while a search goes on nearby, and the matches behind an estimate. */
 const [SMALLEST_BATCH, GROWTH, SAMPLE] = [64, 8, 300];
 /** From a batch of this share of the mail on, all matches are fetched, which costs less for each. */
 const WORTH_ALL = 1 / 25;
@@ -43,14 +44,13 @@ const statementsFor = (database: Database, table: Table) => {
   };
 };
 
-/**
- * `isIndexed` rules out rows that Mail has dated otherwise since, and those written after the reader last looked.
- * `found` is an empty set to fill.
- */
+/** Prepares a table once, for any number of terms. */
 export const holdersIn = (database: Database, table: Table) => {
   const { newest, between, every, exactly } = statementsFor(database, table);
   const startOf = (date: number) => keyOf(table, date, 0);
 
+  // `isIndexed` rules out rows that Mail has dated otherwise since, and those written after the reader last looked.
+  // `found` is an empty set to fill.
   return (term: Term, timeline: Timeline, isIndexed: (slot: number) => boolean, found: PositionSet): Holders => {
     const query = matchQuery(term);
     // FTS5 gathers all matches of a prefix before it gives the first, so that is done only once.
@@ -84,6 +84,7 @@ export const holdersIn = (database: Database, table: Table) => {
       bottom = timeline.lastBefore(date);
     });
 
+    // A message has a key for each of its attachments, so no single key answers for those.
     const isWorthProbing = (position: number): boolean =>
       table !== "file_words" &&
       taken > COMMON * (top - bottom) &&

@@ -6,7 +6,7 @@ import type { StoreUnavailable } from "../../store/MailStore.ts";
 import type { Loaded } from "../engine/Loader.ts";
 import { inodeOf } from "./IndexFile.ts";
 import type { Job } from "./Pass.ts";
-import { write } from "./IndexerThread.ts";
+import { passInThread } from "./IndexerThread.ts";
 
 export type WithLoaded = <A>(use: (loaded: Loaded) => A) => Effect.Effect<A, StoreUnavailable>;
 
@@ -14,6 +14,8 @@ const CHECK_MILLIS = 1_000;
 const [AFTER_NOTHING_MILLIS, AFTER_FAILURE_MILLIS] = [5_000, 30_000];
 /** How often all rows are compared, to drop deleted mail and to find bodies that Mail has fetched since. */
 const SWEEP_MILLIS = 5 * 60_000;
+/** The wait for a sweep after mail was fetched, which tends to come in runs. */
+const SOON_MILLIS = 3_000;
 
 /** The Clock's own timers would keep a host's process alive. */
 export const idleFor = (millis: number): Effect.Effect<void> =>
@@ -22,10 +24,7 @@ export const idleFor = (millis: number): Effect.Effect<void> =>
     return Effect.sync(() => clearTimeout(timer));
   });
 
-/** After mail was fetched, which tends to come in runs. */
-const SOON_MILLIS = 3_000;
-
-export const makeUpkeep = (withLoaded: WithLoaded, withFiles: boolean) => {
+export const makeScheduler = (withLoaded: WithLoaded, withFiles: boolean) => {
   let failure: string | undefined;
   let [sweepAt, pausedUntil] = [0, 0];
 
@@ -45,7 +44,7 @@ export const makeUpkeep = (withLoaded: WithLoaded, withFiles: boolean) => {
 
   /** False when another server is writing. */
   const pass = Effect.fnUntraced(function* (job: Job) {
-    const outcome = yield* Effect.result(write(job));
+    const outcome = yield* Effect.result(passInThread(job));
     const now = yield* Clock.currentTimeMillis;
     failure = outcome._tag === "Failure" ? outcome.failure.message : undefined;
     if (outcome._tag === "Success" && outcome.success === undefined) return false;

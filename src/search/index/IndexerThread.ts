@@ -56,7 +56,7 @@ const answerOf = (worker: Worker, foreground: boolean) =>
   });
 
 /** Gives the number of rows changed, or undefined when another server is writing. */
-export const write = (job: Job): Effect.Effect<number | undefined, IndexingFailed> =>
+export const passInThread = (job: Job): Effect.Effect<number | undefined, IndexingFailed> =>
   Effect.acquireUseRelease(
     Effect.try({ try: () => lock(job.folder), catch: failed }),
     (held) =>

@@ -4,7 +4,7 @@
  */
 import { deflateRawSync, inflateRawSync } from "node:zlib";
 
-/** In characters. Attachments are fewer, and much slower to read again. */
+/** How many characters of each are kept. Attachments are fewer, and much slower to read again. */
 export const KEPT = { body: 8_000, file: 50_000 };
 
 /** The bytes that kept bodies may take in a store of so many messages. The newest mail is what most searches show. */

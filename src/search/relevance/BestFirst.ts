@@ -79,7 +79,7 @@ export const shortlisted = (
     const file = lookup !== undefined && kept === undefined ? sources.fileOf(number) : undefined;
     const textMap = file === undefined ? undefined : lookup?.textMap(number);
     const place = position / timeline.size;
-    // The sets of holders do not last until the text is read.
+    // Taken at once, since another search may reuse the sets of holders before the text is read.
     const holding = (where: "body" | "file") => new Set(evidence.filter(({ places }) => places?.[where].has(position)));
     const [inText, inFile] = [holding("body"), holding("file")];
     return async (read: ReadText) => {
