@@ -39,5 +39,7 @@ export default defineConfig({
     isolate: false,
     testTimeout: 60_000,
     hookTimeout: 60_000,
+    // The default of one second is too short for a TLS handshake on a busy machine.
+    expect: { poll: { timeout: 30_000 } },
   },
 });

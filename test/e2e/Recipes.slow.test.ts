@@ -123,7 +123,7 @@ it("drafts a reply, rewords it, adds a cc and sends it in three calls", async ()
 it("finds the contract that mentions a clause and reads it in two calls", async () => {
   const { call } = await begin();
   const search = () => call("mail_search_messages", { query: "验收后支付余款" });
-  await expect.poll(async () => (await search()).coverage.note ?? "", { timeout: 20_000 }).not.toContain("being built");
+  await expect.poll(async () => (await search()).coverage.note ?? "").not.toContain("being built");
   const [{ message_id, matched_file }] = (await search()).results;
   expect((await call("mail_get_attachment", { message_id, attachment: matched_file })).text).toContain("二十八万元");
 });

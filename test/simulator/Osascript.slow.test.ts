@@ -154,9 +154,9 @@ describe("the executable", () => {
       stdio: "ignore",
     });
     onTestFinished(() => void child.kill("SIGKILL"));
-    await expect.poll(() => runs(folder)[0]?.outcome, { timeout: 30_000 }).toBe("hung");
+    await expect.poll(() => runs(folder)[0]?.outcome).toBe("hung");
     const hungAt = runs(folder)[0]!.endedAt;
-    await expect.poll(() => runs(folder)[0]?.endedAt, { timeout: 30_000 }).toBeGreaterThan(hungAt);
+    await expect.poll(() => runs(folder)[0]?.endedAt).toBeGreaterThan(hungAt);
     expect(library.messages({ mailbox: "trash" })).toHaveLength(1);
     child.kill("SIGTERM");
     expect(await once(child, "exit")).toEqual([null, "SIGTERM"]);
