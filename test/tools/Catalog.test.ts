@@ -23,7 +23,7 @@ describe("the catalog", () => {
     expect(tool.description).toMatch(/\bUse\b/);
     expect(tool.description.length).toBeLessThan(500);
     expect(tool.keywords.join()).toMatch(/\p{sc=Han}/u);
-    expect(tool.annotations.title).not.toBe("");
+    expect(tool.annotations.title).toMatch(/\S/);
     expect(JSON.stringify([tool.inputSchema(), tool.outputSchema()])).not.toMatch(/\$ref|draft-07/);
     expect(JSON.stringify(tool.outputSchema())).not.toContain('"additionalProperties":false');
     expect(tool.examples).not.toEqual([]);

@@ -75,7 +75,7 @@ it("gives a library's caller an error of the same class, clean however it is pri
   const { runtime } = begin();
   const error = await runtime.runPromise(Effect.flip(callTool("mail_get_message", { [`x${UNSEEN}`]: 1 })));
   expect(error).toBeInstanceOf(Error);
-  expect(error).toMatchObject({ _tag: "InvalidInput", message: expect.stringContaining("x") });
+  expect(error).toMatchObject({ _tag: "InvalidInput", message: expect.stringContaining('argument "x"') });
   expect([error.message, error.stack, JSON.stringify(error), inspect(error)].join()).not.toMatch(ANY_UNSEEN);
 });
 

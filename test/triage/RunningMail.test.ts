@@ -4,6 +4,7 @@ import * as Clock from "effect/Clock";
 import * as Context from "effect/Context";
 import * as Duration from "effect/Duration";
 import * as Effect from "effect/Effect";
+import * as Exit from "effect/Exit";
 import * as Fiber from "effect/Fiber";
 import * as Layer from "effect/Layer";
 import * as TestClock from "effect/testing/TestClock";
@@ -56,7 +57,7 @@ describe.each([
     const { call } = startInstance(folder, { store, index: false });
     setSwitches(folder, { running: false });
     expect((await call("mail_overview", { ...SELECTED, account: "Work" })).coverage.note).toContain("not running");
-    expect(runs(folder).flatMap(({ events }) => events ?? [])).toEqual([]);
+    expect(runs(folder).flatMap(({ events }) => events)).toEqual([]);
     setSwitches(folder, { noViewer: true });
     expect((await call("mail_overview", SELECTED)).coverage.note).toContain("No message is selected");
   });
@@ -174,8 +175,9 @@ describe("wait_seconds", () => {
   it.effect("can be cancelled", () =>
     Effect.gen(function* () {
       const { fiber } = yield* started((yield* open(newLibrary()))({ view: "new", wait_seconds: 45 }));
+      expect(fiber.pollUnsafe()).toBeUndefined();
       yield* Fiber.interrupt(fiber);
-      expect(fiber.pollUnsafe()?._tag).toBe("Failure");
+      expect(Exit.hasInterrupts(yield* Fiber.await(fiber))).toBe(true);
     }),
   );
 
