@@ -11,6 +11,7 @@ export const line = (id: number, method: string, params: object) =>
 
 export const spawnServer = (library: string, protocolVersion = "2025-06-18") => {
   const server = spawn(process.execPath, [assetPath("cli.js")], {
+    // Debug lines and the warning about a bad setting must both stay off stdout.
     env: environmentFor(library, { LOG_LEVEL: "debug", PORT: "x" }),
   });
   onTestFinished(() => void server.kill("SIGKILL"));

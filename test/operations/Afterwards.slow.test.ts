@@ -1,10 +1,8 @@
 /** Filing on the Macs where a move is not the end of it: the old copy lingers, Gmail hands mail back, drafts resist. */
 import { describe, expect, it } from "vitest";
 import { letTimePass, settleMail } from "../../src/simulator/Osascript.ts";
-import { ME, MINUTE, office } from "./Office.ts";
+import { ME, MINUTE, type Office, office } from "./Office.ts";
 import { once, type Server } from "./World.ts";
-
-type Office = ReturnType<typeof office>;
 
 const found = async (server: Server, query: string) =>
   (await server.call("mail_search_messages", { query })).results.map(({ subject }: any) => subject).toSorted();

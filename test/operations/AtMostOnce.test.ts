@@ -142,6 +142,7 @@ describe("history", () => {
     mail.set({ faults: [{ on: "send", kind: "die-after" }] });
     await server.refusal(SEND, { ...HELLO, allow_duplicate: true });
     expect(await statuses(server)).toEqual(["sent", "unknown"]);
+    // The first look settled one send, and its copy must not settle the other now.
     expect(await statuses(server)).toEqual(["sent", "unknown"]);
   });
 });

@@ -4,10 +4,8 @@ import { describe, expect, it } from "vitest";
 import { forProfile } from "../../src/safety/SafetyPolicy.ts";
 import { settleMail } from "../../src/simulator/Osascript.ts";
 import { ENVELOPE_INDEX, execute } from "../store/Fixtures.ts";
-import { ME, MINUTE, office } from "./Office.ts";
+import { ME, MINUTE, type Office, office } from "./Office.ts";
 import { once } from "./World.ts";
-
-type Office = ReturnType<typeof office>;
 
 const newsletters = (mail: Office, count: number) =>
   mail.library.transaction(() =>

@@ -63,9 +63,8 @@ export const office = (switches: Switches = {}) => {
         subject,
       });
       const sender = { address: fields.from ?? "ana@client.example" };
-      const idIn = (path: string) =>
-        messageIdOf({ mailbox: { account: { id: accountId }, path }, number, receivedAt, subject, sender } as never);
-      return { id: idIn(mailbox), idIn, number, messageId };
+      const place = { account: { id: accountId }, path: mailbox };
+      return { id: messageIdOf({ mailbox: place, number, receivedAt, subject, sender } as never), number, messageId };
     },
     subjectsIn: (mailbox: string, account = "Work") => {
       // Opened afresh, to see mailboxes that were made since.
@@ -81,3 +80,5 @@ export const office = (switches: Switches = {}) => {
     sendAttempts: () => runs(folder).flatMap(({ events }) => events.filter((event) => event.startsWith("send"))).length,
   };
 };
+
+export type Office = ReturnType<typeof office>;

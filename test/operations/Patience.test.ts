@@ -13,7 +13,7 @@ import { SafetyPolicyBlock } from "../../src/domain/Errors.ts";
 import { forProfile, type Verdict } from "../../src/safety/SafetyPolicy.ts";
 import { callTool } from "../../src/tools/Catalog.ts";
 import { startInstance } from "../support/Instance.ts";
-import { ME, MINUTE, office } from "./Office.ts";
+import { ME, MINUTE, type Office, office } from "./Office.ts";
 
 const SEND = "mail_send_message";
 const HELLO = { to: ["ana@client.example"], subject: "Hello", body: "First words." };
@@ -69,7 +69,7 @@ describe("a policy that asks a person", () => {
 });
 
 describe("confirmSends", () => {
-  const send = (mail: ReturnType<typeof office>, tool: string, args: object, consent?: Consent) => {
+  const send = (mail: Office, tool: string, args: object, consent?: Consent) => {
     const { runtime } = startInstance(mail.folder, {
       safetyProfile: "full_access",
       confirmSends: true,

@@ -10,6 +10,7 @@ import { type GivenSettings, withDefaults } from "../../src/domain/Settings.ts";
 import { answer } from "../../src/mcp/Answer.ts";
 import { servicesLayer } from "../../src/Services.ts";
 import * as InProcessMail from "./InProcessMail.ts";
+import { sampleLibrary } from "./SampleLibrary.ts";
 import { callerOf } from "./Server.ts";
 
 export const instanceLayer = (library: string, given: GivenSettings = {}, osascript = InProcessMail.layer) =>
@@ -27,4 +28,10 @@ export const startInstance = (library: string, given: GivenSettings = {}) => {
     ),
   );
   return { ...caller, runtime };
+};
+
+/** An instance without an index, on a sample mailbox of its own. */
+export const startOnSample = (given: GivenSettings = {}) => {
+  const library = sampleLibrary();
+  return { library, ...startInstance(library, { index: false, ...given }) };
 };

@@ -7,19 +7,14 @@ import { errorWithin } from "../../src/mcp/CutToFit.ts";
 import { errorResult } from "../../src/mcp/ErrorResult.ts";
 import { catalog } from "../../src/tools/Catalog.ts";
 import { bytesOf, USUAL_ROOM } from "../../src/tools/support/Room.ts";
-import { startInstance } from "../support/Instance.ts";
+import { startOnSample } from "../support/Instance.ts";
 import { deliver, withLibrary } from "../support/Mailboxes.ts";
-import { type Caller, sampleLibrary } from "../support/Server.ts";
+import type { Caller } from "../support/Server.ts";
 
 const MOST = 40_000;
 const times = <A>(length: number, make: (n: number) => A) => Array.from({ length }, (_, n) => make(n));
 const CONTRACT = times(1500, (n) => `第${n}条 乙方应当按照"附件"的约定交付全部成果。`).join("\n");
 const LONG = "关于合同的补充说明".repeat(300);
-
-const begin = (settings = {}) => {
-  const library = sampleLibrary();
-  return { library, ...startInstance(library, { index: false, ...settings }) };
-};
 
 const HUGE = {
   subject: `Huge ${LONG.repeat(6)}`,
@@ -57,7 +52,7 @@ const pagesOf = async (call: Caller["call"], tool: string, args: object, by: "cu
 
 describe("with default arguments", () => {
   it("no tool's result or error passes 40 KB", async () => {
-    const { library, runtime, idOf } = begin({ safetyProfile: "full_access" });
+    const { library, runtime, idOf } = startOnSample({ safetyProfile: "full_access" });
     deliver(library, HUGE);
     const message_id = await idOf("from:big@example.com");
     const written = { to: "a@example.com", subject: LONG.slice(0, 900), body: "好", from_account: "Work" };
@@ -91,7 +86,7 @@ describe("with default arguments", () => {
   });
 
   it("pages of Chinese join up beside lists that are cut, and a larger request is honoured", async () => {
-    const { library, call, idOf } = begin();
+    const { library, call, idOf } = startOnSample();
     deliver(library, { ...HUGE, html: undefined });
     const message_id = await idOf("from:big@example.com");
     const pages = await pagesOf(call, "mail_get_message", { message_id }, "offset");
@@ -104,7 +99,7 @@ describe("with default arguments", () => {
   });
 
   it("one offset pages the text and the HTML", async () => {
-    const { library, call, idOf } = begin();
+    const { library, call, idOf } = startOnSample();
     const html = `<pre>${CONTRACT}</pre>`;
     deliver(library, { subject: "Marked", html });
     const pages = await pagesOf(
@@ -123,7 +118,7 @@ describe("with default arguments", () => {
   });
 
   it("cursors skip nothing in a search, a view, a thread and the history", async () => {
-    const { library, call, idOf } = begin();
+    const { library, call, idOf } = startOnSample();
     longThread(library, 14);
     const message_id = await idOf("subject:marathon");
     const idsIn = async (tool: string, args: object, list: string) => {
@@ -143,7 +138,7 @@ describe("with default arguments", () => {
   });
 
   it("many mailboxes come in pages, and the nearest are offered", async () => {
-    const { library, call, fail } = begin();
+    const { library, call, fail } = startOnSample();
     const paths = times(300, (n) => `客户资料与往来邮件存档/${"很长的名字".repeat(6)}${n}`);
     withLibrary(library, ({ addMailbox }) => [...paths, "Zebra"].map((path) => addMailbox("Work", path)));
     const pages = await pagesOf(call, "mail_list_mailboxes", {}, "cursor");

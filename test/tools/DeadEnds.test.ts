@@ -1,17 +1,11 @@
 /** What one call offers, the next accepts; and what a caller would fetch next is there already. */
 import { describe, expect, it } from "vitest";
-import { startInstance } from "../support/Instance.ts";
+import { startOnSample } from "../support/Instance.ts";
 import { deliver, subjectsIn, withLibrary } from "../support/Mailboxes.ts";
-import { sampleLibrary } from "../support/Server.ts";
-
-const begin = (settings = {}) => {
-  const library = sampleLibrary();
-  return { library, ...startInstance(library, { index: false, ...settings }) };
-};
 
 describe("a name that an error offers", () => {
   it("is accepted wherever a mailbox or an account is named", async () => {
-    const { library, call, fail, idOf } = begin();
+    const { library, call, fail, idOf } = startOnSample();
     withLibrary(library, ({ addMailbox }) => addMailbox("Work", "Taxes/2025"));
     const offered = "Work: Taxes/2025";
     expect((await fail("mail_search_messages", { query: "*", mailbox: "Taxs" })).details.candidates).toContain(offered);
@@ -34,7 +28,7 @@ describe("a name that an error offers", () => {
 
 describe("a suggestion", () => {
   it("for a missing target makes the mailbox", async () => {
-    const { library, call, fail, idOf } = begin();
+    const { library, call, fail, idOf } = startOnSample();
     const [message_id, target_mailbox] = [await idOf("bakery"), "Work: Leads"];
     expect((await fail("mail_move_message", { message_id, target_mailbox })).suggestion).toMatch(
       /mail_organize.*create_target/,
@@ -44,7 +38,7 @@ describe("a suggestion", () => {
   });
 
   it("for saving with no folder names the setting", async () => {
-    const { fail, idOf } = begin();
+    const { fail, idOf } = startOnSample();
     expect(await fail("mail_get_attachment", { message_id: await idOf("e-ticket"), save: true })).toMatchObject({
       message: expect.stringContaining("No file can be saved"),
       suggestion: expect.stringMatching(/setting APPLE_MAIL_MCP_ALLOWED_ATTACHMENT_ROOT.*restarting/),
@@ -52,7 +46,7 @@ describe("a suggestion", () => {
   });
 
   it("for a draft that is gone leads to the history", async () => {
-    const { call, fail, idOf } = begin();
+    const { call, fail, idOf } = startOnSample();
     const { draft_id } = await call("mail_reply_message", {
       message_id: await idOf("bakery"),
       body: "Yes.",
@@ -67,7 +61,7 @@ describe("a suggestion", () => {
 });
 
 it("gives a message's link and flag, its cc and files in a thread, and the one file beside a logo", async () => {
-  const { library, call, idOf } = begin();
+  const { library, call, idOf } = startOnSample();
   deliver(library, {
     subject: "Tender",
     messageId: "a+b/c=1@example.com",
@@ -92,11 +86,11 @@ it("gives a message's link and flag, its cc and files in a thread, and the one f
 });
 
 it("shows in mail_health what may be sent and what is blocked", async () => {
-  expect(await begin({ replies: "known", confirmSends: true }).call("mail_health")).toMatchObject({
+  expect(await startOnSample({ replies: "known", confirmSends: true }).call("mail_health")).toMatchObject({
     replies: "known",
     confirm_sends: true,
     blocked_actions: ["send"],
   });
-  const { blocked_actions } = await begin({ safetyProfile: "safe_readonly" }).call("mail_health");
+  const { blocked_actions } = await startOnSample({ safetyProfile: "safe_readonly" }).call("mail_health");
   expect(blocked_actions).toEqual(expect.arrayContaining(["draft", "delete", "save_file"]));
 });

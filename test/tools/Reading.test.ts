@@ -2,20 +2,15 @@ import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { setSwitches } from "../../src/simulator/Switches.ts";
-import { startInstance } from "../support/Instance.ts";
+import { startOnSample } from "../support/Instance.ts";
 import { deliver } from "../support/Mailboxes.ts";
 import { sampleLibrary, startServer } from "../support/Server.ts";
 import { hasSharedData, sharedData } from "../support/SharedData.ts";
 import { temporaryFolder } from "../support/Temporary.ts";
 
-const begin = (settings = {}) => {
-  const library = sampleLibrary();
-  return { library, ...startInstance(library, { index: false, ...settings }) };
-};
-
 describe("mail_get_message", () => {
   it("bounds a long body, and its pages join up exactly", async () => {
-    const { library, call, idOf } = begin();
+    const { library, call, idOf } = startOnSample();
     const text = Array.from({ length: 4000 }, (_, n) => `航班 ${n} 👨‍👩‍👧 fare rules`).join("\n");
     deliver(library, { subject: "Long e-ticket", text });
     const message_id = await idOf("subject:long");
@@ -27,7 +22,7 @@ describe("mail_get_message", () => {
   });
 
   it("removes hidden text from the body and the preview, and warns", async () => {
-    const { call } = begin();
+    const { call } = startOnSample();
     const { results } = await call("mail_search_messages", { query: "subject:storage" });
     const message = await call("mail_get_message", {
       message_id: results[0].message_id,
@@ -40,7 +35,7 @@ describe("mail_get_message", () => {
   });
 
   it("removes invisible characters from subjects and names, and bounds a long list of recipients", async () => {
-    const { library, call } = begin();
+    const { library, call } = startOnSample();
     const hidden = "\u{e0073}\u{e0065}\u{e006e}\u{e0064}";
     const to = Array.from({ length: 25 }, (_, n) => `p${n}@example.com`);
     deliver(library, { raw: `From: Ann${hidden} <a@example.com>\nTo: ${to.join()}\nSubject: Picnic${hidden}\n\nHi\n` });
@@ -59,7 +54,7 @@ describe("mail_get_message", () => {
   });
 
   it("points to a plain version that says much more than the HTML", async () => {
-    const { library, call, idOf } = begin();
+    const { library, call, idOf } = startOnSample();
     const text = "Your order ships on Monday to the High Street shop, where you can collect it after noon.";
     deliver(library, { subject: "Stubby", text, html: '<img src="a.png"><p>Unsubscribe</p>' });
     const message_id = await idOf("stubby");
@@ -72,7 +67,7 @@ describe("mail_get_message", () => {
   });
 
   it("gives the rest with a warning when Mail lists a message but cannot supply it", async () => {
-    const { library, call, idOf } = begin();
+    const { library, call, idOf } = startOnSample();
     deliver(library, { subject: "Fileless" });
     const message_id = await idOf("fileless");
     const files = readdirSync(library, { recursive: true, encoding: "utf8" }).filter((path) => path.endsWith(".emlx"));
@@ -84,7 +79,7 @@ describe("mail_get_message", () => {
   });
 
   it("gives the rest with a warning when the body is out of reach", async () => {
-    const { library, call, idOf } = begin();
+    const { library, call, idOf } = startOnSample();
     setSwitches(library, { automation: "denied" });
     expect(await call("mail_get_message", { message_id: await idOf("评审会") })).toMatchObject({
       sender: "李娜 <lina@huaxin.example>",
@@ -109,7 +104,7 @@ describe("mail_get_thread", () => {
   };
 
   it("keeps the newest, says what it cut, and leads to the rest", async () => {
-    const { library, call, idOf } = begin();
+    const { library, call, idOf } = startOnSample();
     longThread(library, 30, (n) => `Lap number ${n}.`);
     const message_id = await idOf("marathon before:2025-01-02");
     const newest = await call("mail_get_thread", { message_id });
@@ -126,7 +121,7 @@ describe("mail_get_thread", () => {
   });
 
   it("bounds the whole result", async () => {
-    const { library, call, idOf } = begin();
+    const { library, call, idOf } = startOnSample();
     longThread(library, 12, (n) => Array.from({ length: 3000 }, (_, word) => `w${n}x${word}`).join(" "));
     const thread = await call("mail_get_thread", { message_id: await idOf("marathon"), include_bodies: true });
     expect(JSON.stringify(thread).length).toBeLessThan(40_000);
@@ -140,7 +135,7 @@ describe("mail_get_thread", () => {
 
 describe("mail_get_attachment", () => {
   it("reads a detached file, and decodes text by the charset of its part", async () => {
-    const { library, call, idOf } = begin();
+    const { library, call, idOf } = startOnSample();
     const ticket = await call("mail_get_attachment", {
       message_id: await idOf("e-ticket"),
       attachment: "E-Ticket.PDF",
@@ -165,7 +160,7 @@ describe("mail_get_attachment", () => {
   });
 
   it("reads a file that declares no charset in the one that is given", async () => {
-    const { library, call, idOf } = begin();
+    const { library, call, idOf } = startOnSample();
     deliver(library, { subject: "Exported", files: [{ name: "a.csv", content: Buffer.from("b7a2c6b1", "hex") }] });
     const message_id = await idOf("exported");
     expect((await call("mail_get_attachment", { message_id })).warnings).toEqual([
@@ -178,7 +173,7 @@ describe("mail_get_attachment", () => {
   });
 
   it("reads HTML that is named as a workbook, and calls a broken picture broken", async () => {
-    const { library, call, idOf } = begin();
+    const { library, call, idOf } = startOnSample();
     const files = [
       { name: "a.xls", content: "<html><table><tr><td>Rent<td>900</table>" },
       { name: "b.png", content: "nothing" },
@@ -190,7 +185,7 @@ describe("mail_get_attachment", () => {
   });
 
   it("fetches a file that is not on disk, and names the cause when it cannot", async () => {
-    const { library, call, fail, idOf } = begin();
+    const { library, call, fail, idOf } = startOnSample();
     deliver(library, {
       subject: "Minutes",
       storage: "partial-empty",
@@ -203,7 +198,7 @@ describe("mail_get_attachment", () => {
   });
 
   it("never guesses between files, and says how to save one that it cannot read", async () => {
-    const { library, call, fail, idOf } = begin();
+    const { library, call, fail, idOf } = startOnSample();
     const files = ["a.bin", "a.bin"].map((name) => ({ name, content: Buffer.from([0, 1, 2]) }));
     deliver(library, { subject: "Twins", files });
     const message_id = await idOf("twins");
@@ -221,7 +216,7 @@ describe("mail_get_attachment", () => {
 
   it("saves only inside the root, and never over a file", async () => {
     const attachmentRoot = temporaryFolder();
-    const { library, call, idOf } = begin({ attachmentRoot });
+    const { library, call, idOf } = startOnSample({ attachmentRoot });
     writeFileSync(join(attachmentRoot, "notes.txt"), "mine");
     deliver(library, { subject: "Climber", files: [{ name: "../../notes.txt", content: "theirs" }] });
     const { saved_path } = await call("mail_get_attachment", { message_id: await idOf("climber"), save: true });

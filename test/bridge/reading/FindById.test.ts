@@ -1,9 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { messageIdOf } from "../../../src/domain/MessageId.ts";
-import { office } from "../../operations/Office.ts";
+import { type Office, office } from "../../operations/Office.ts";
 import { ENVELOPE_INDEX, execute } from "../../store/Fixtures.ts";
-
-type Office = ReturnType<typeof office>;
 
 const INVOICE = { subject: "Re: Your invoice", receivedAt: new Date(1_700_000_000_000), messageId: "" };
 

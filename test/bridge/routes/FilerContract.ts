@@ -29,14 +29,14 @@ export interface Rig {
   readonly ignoreChanges?: () => void;
 }
 
-const BUDGET = 45_000;
-const READ = { _tag: "Mark", isRead: true } as const;
-const DELETE = { _tag: "Delete" } as const;
+export const BUDGET = 45_000;
+export const READ = { _tag: "Mark", isRead: true } as const;
+export const DELETE = { _tag: "Delete" } as const;
 
-const tags = (outcomes: ReadonlyArray<Outcome>) =>
+export const tags = (outcomes: ReadonlyArray<Outcome>) =>
   outcomes.map((outcome) => (outcome._tag === "Failed" ? outcome.error._tag : outcome._tag));
 
-const nowOf = (outcome: Outcome | undefined) => (outcome as Extract<Outcome, { _tag: "Done" }>).now!;
+export const nowOf = (outcome: Outcome | undefined) => (outcome as Extract<Outcome, { _tag: "Done" }>).now!;
 
 export const filerContract = (setUp: () => Promise<Rig>, { canIgnore = true } = {}) => {
   const start = async () => {

@@ -10,17 +10,12 @@ import { setTimeout } from "node:timers/promises";
 import { ImapFlow } from "imapflow";
 import { SMTPServer } from "smtp-server";
 import { cert, CERTIFICATE_PATH, key } from "./Certificate.ts";
+import type { Accepted } from "./FakeSmtp.ts";
 import { PROVIDERS } from "./imap/Providers.ts";
 import { PASSWORD } from "./ServerAccount.ts";
 
 /** Set by `.ci/run`, which installs Dovecot. Without it these tests are skipped: `describe.skipIf(!withDovecot)`. */
 export const withDovecot = process.env["TEST_DOVECOT"] === "1";
-
-export interface Relayed {
-  readonly from: string;
-  readonly to: ReadonlyArray<string>;
-  readonly raw: Buffer;
-}
 
 const freePorts = async (count: number) => {
   const servers = Array.from({ length: count }, () => createServer().listen(0, "127.0.0.1"));
@@ -31,7 +26,7 @@ const freePorts = async (count: number) => {
 };
 
 /** It refuses every recipient whose address starts with `refused`. */
-const startRelay = async (relayed: Array<Relayed>) => {
+const startRelay = async (relayed: Array<Accepted>) => {
   const relay = new SMTPServer({
     disabledCommands: ["AUTH", "STARTTLS"],
     disableReverseLookup: true,
@@ -59,7 +54,7 @@ const serviceUser = () => {
 
 /** `icloud` and `old` advertise what those fakes do, and have their mailboxes. */
 export const startDovecot = async (provider: "plain" | "icloud" | "old" = "plain") => {
-  const relayed: Array<Relayed> = [];
+  const relayed: Array<Accepted> = [];
   const relay = await startRelay(relayed);
   const [imaps, imap, submission] = await freePorts(3);
   const { user, group, uid, gid } = serviceUser();

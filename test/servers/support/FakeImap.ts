@@ -16,8 +16,8 @@ import { PASSWORD } from "./ServerAccount.ts";
  */
 export type Cut = "before" | "after" | "refuse" | "ignore" | "hang";
 
-/** `command` is as in the log, and `index` is its place there. */
-export type CutRule = (command: string, index: number) => Cut | undefined;
+/** `command` is as in the log. */
+export type CutRule = (command: string) => Cut | undefined;
 
 export interface FakeImapOptions {
   readonly provider?: ProviderName;
@@ -75,8 +75,8 @@ export const startFakeImap = async ({
       if (socket.destroyed) return;
       const [tag, ...tokens] = tokenize(text);
       const command = tokens[0] === "LOGIN" ? "LOGIN" : text.slice(text.indexOf(" ") + 1).split("\r\n", 1)[0]!;
-      const index = commands.push(command) - 1;
-      const cut = rule?.(command, index);
+      commands.push(command);
+      const cut = rule?.(command);
       if (cut === "hang") return;
       if (cut === "refuse") return void socket.write(`${String(tag)} NO [UNAVAILABLE] Try again later\r\n`);
       if (cut === "ignore") return void socket.write(`${String(tag)} OK Done\r\n`);

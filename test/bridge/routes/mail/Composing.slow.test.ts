@@ -1,12 +1,11 @@
 import { describe, expect, it } from "@effect/vitest";
 import * as Effect from "effect/Effect";
-import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Composition } from "../../../../src/domain/Changes.ts";
 import { messageIdOf } from "../../../../src/domain/MessageId.ts";
 import { settleMail } from "../../../../src/simulator/Osascript.ts";
 import { type Delivery, describeMessage } from "../../../../src/simulator/Records.ts";
-import { temporaryFolder } from "../../../support/Temporary.ts";
+import { onDisk } from "../Desk.ts";
 import { BOB, forward, fresh, person, reply } from "./Compositions.ts";
 import { HOSTILE, MACS, type World, world } from "./World.ts";
 
@@ -15,13 +14,6 @@ const FILES = [
   { name: "caf\u00e9.txt", content: "two" },
   { name: "c.png", content: "three" },
 ];
-
-const onDisk = (files = FILES) =>
-  files.map(({ name, content }) => {
-    const path = join(temporaryFolder(), name);
-    writeFileSync(path, content);
-    return path;
-  });
 
 const filesOf = ({ files }: Delivery) =>
   FILES.flatMap(({ name }) => files.filter((file) => file.name === name)).map(({ name, content }) => ({
@@ -47,7 +39,7 @@ describe.each(MACS)("on the %s kind of Mac", (_, switches) => {
           to: [person("wei@example.com", 'Wang, "Wei" 王')],
           cc: [BOB],
           bcc: [person("eve@example.com")],
-          files: onDisk(),
+          files: onDisk(FILES),
         }),
       );
       expect(delivery).toMatchObject({
@@ -82,7 +74,7 @@ describe.each(MACS)("on the %s kind of Mac", (_, switches) => {
         messageId: "-odd'id@example.com",
       });
       const { prepared, delivery } = yield* mail.prepareAndSend(
-        reply(original, { body: HOSTILE, replyAll: true, files: onDisk() }),
+        reply(original, { body: HOSTILE, replyAll: true, files: onDisk(FILES) }),
       );
       expect(delivery).toMatchObject({
         from: "mei@gmail.example",
@@ -220,7 +212,7 @@ describe("a prepared message", () => {
         attachmentWipesReply: true,
         draftRenumbering: true,
       });
-      const { delivery } = yield* mail.prepareAndSend(reply(yield* mail.add(), { files: onDisk() }));
+      const { delivery } = yield* mail.prepareAndSend(reply(yield* mail.add(), { files: onDisk(FILES) }));
       expect([filesOf(delivery), delivery.body.match(/Agreed\./g)]).toEqual([FILES, ["Agreed."]]);
     }),
   );
@@ -266,7 +258,7 @@ describe("preparing fails, and leaves nothing behind,", () => {
   ] as const)("with %j", ([switches, error]) =>
     Effect.gen(function* () {
       const mail = yield* world(switches);
-      const composition = reply(yield* mail.add({ account: "Work" }), { files: onDisk() });
+      const composition = reply(yield* mail.add({ account: "Work" }), { files: onDisk(FILES) });
       expect(yield* Effect.flip(mail.prepare(composition))).toMatchObject(error);
       expectNoTrace(mail);
     }),

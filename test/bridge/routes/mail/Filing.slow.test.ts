@@ -5,14 +5,8 @@ import type { Outcome } from "../../../../src/domain/Changes.ts";
 import { ON_MY_MAC } from "../../../../src/domain/Mail.ts";
 import { messageIdOf } from "../../../../src/domain/MessageId.ts";
 import { settleMail } from "../../../../src/simulator/Osascript.ts";
+import { BUDGET, DELETE, nowOf, READ, tags } from "../FilerContract.ts";
 import { HOSTILE, MACS, type World, world } from "./World.ts";
-
-const BUDGET = 45_000;
-const DELETE = { _tag: "Delete" } as const;
-const READ = { _tag: "Mark", isRead: true } as const;
-
-const tags = (outcomes: ReadonlyArray<Outcome>) =>
-  outcomes.map((outcome) => (outcome._tag === "Failed" ? outcome.error._tag : outcome._tag));
 
 const moveTo = (mail: World, account: string, mailbox: string) =>
   Effect.map(mail.box(account, mailbox), (target) => ({ _tag: "Move", target }) as const);
@@ -21,7 +15,7 @@ const moveTo = (mail: World, account: string, mailbox: string) =>
 const expectFindable = Effect.fnUntraced(function* (mail: World, outcomes: ReadonlyArray<Outcome>, path: string) {
   expect(tags(outcomes)).toEqual(outcomes.map(() => "Done"));
   for (const outcome of outcomes) {
-    const now = (outcome as Extract<Outcome, { _tag: "Done" }>).now!;
+    const now = nowOf(outcome);
     const found = yield* mail.find(now.mailbox.account.name, path, now.number);
     expect([messageIdOf(now), found.subject]).toEqual([messageIdOf(found), outcome.message.subject]);
   }

@@ -11,7 +11,6 @@ import { makeContents } from "../../../../src/bridge/reading/Contents.ts";
 import * as StoreReader from "../../../../src/bridge/reading/store/StoreReader.ts";
 import type { Composition } from "../../../../src/domain/Changes.ts";
 import { MailUnavailable } from "../../../../src/domain/Errors.ts";
-import type { SettingsValues } from "../../../../src/domain/Settings.ts";
 import { assetPath } from "../../../../src/platform/Assets.ts";
 import * as StoreSearch from "../../../../src/search/StoreSearch.ts";
 import { loadState } from "../../../../src/simulator/app/State.ts";
@@ -46,7 +45,6 @@ export const MACS: ReadonlyArray<readonly [string, Switches]> = [
 ];
 
 interface Options {
-  readonly settings?: Partial<SettingsValues>;
   /** Leaves only the Gmail account, with this many labels and no Drafts. */
   readonly labels?: number;
   /** Runs the simulator as a process, as `osascript` would run. */
@@ -79,7 +77,7 @@ export const world = Effect.fnUntraced(function* (switches: Switches = {}, optio
     Layer.mergeAll(
       Layer.provide(ScriptRunner.layer, observed),
       Layer.provideMerge(StoreSearch.layer, MailStore.layer),
-    ).pipe(Layer.provideMerge(InProcessMail.settingsLayer(folder, { index: false, ...options.settings }))),
+    ).pipe(Layer.provideMerge(InProcessMail.settingsLayer(folder, { index: false }))),
   );
 
   const reader = yield* Effect.provide(StoreReader.make, services);

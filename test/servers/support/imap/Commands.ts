@@ -162,8 +162,7 @@ export const converse = (host: Host, isEncrypted: () => boolean) => {
       case "FETCH":
         return rowsIn(args[0], byUid).forEach((row) => report(row, strings(args[1])));
       case "SEARCH": {
-        const rows = allRows();
-        const found = rows.filter(searchTest(args, open().folder, rows));
+        const found = allRows().filter(searchTest(args));
         return void lines.push(["* SEARCH", ...found.map((row) => (byUid ? row.uid : row.sequence))].join(" "));
       }
       case "STORE":

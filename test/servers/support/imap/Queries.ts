@@ -5,7 +5,6 @@ import {
   headerBlock,
   headerFields,
   headerValues,
-  inSet,
   internalDate,
   literal,
   Rejection,
@@ -53,54 +52,25 @@ export const fetchItem = (item: string, { uid, mail }: Row, folder: Folder, fold
 
 type Test = (row: Row) => boolean;
 
-const DAY = 86_400_000;
-
 /** Takes one key and its arguments off the front of `keys`. */
-const nextTest = (keys: Array<Token>, folder: Folder, rows: ReadonlyArray<Row>): Test => {
+const nextTest = (keys: Array<Token>): Test => {
   const token = keys.shift()!;
-  if (Array.isArray(token)) return searchTest(token, folder, rows);
-  const key = token.toUpperCase();
+  if (Array.isArray(token)) return searchTest(token);
   const word = () => String(keys.shift());
-  const flag = /^(UN)?(SEEN|DELETED|DRAFT|FLAGGED|ANSWERED)$/.exec(key);
-  if (flag) return ({ mail }) => flagsOf(mail, folder).some((one) => one.toUpperCase() === `\\${flag[2]}`) === !flag[1];
-  switch (key) {
-    case "ALL":
-      return () => true;
+  switch (token.toUpperCase()) {
     case "CHARSET":
       word();
       return () => true;
-    case "NOT": {
-      const test = nextTest(keys, folder, rows);
-      return (row) => !test(row);
-    }
     case "OR": {
-      const [left, right] = [nextTest(keys, folder, rows), nextTest(keys, folder, rows)];
+      const [left, right] = [nextTest(keys), nextTest(keys)];
       return (row) => left(row) || right(row);
     }
-    case "HEADER":
-    case "SUBJECT":
-    case "FROM":
-    case "TO": {
-      const [name, part] = [key === "HEADER" ? word() : key, word().toLowerCase()];
+    case "HEADER": {
+      const [name, part] = [word(), word().toLowerCase()];
       return ({ mail }) => lowerCaseValues(mail, name).some((value) => value.includes(part));
     }
-    case "SINCE":
-    case "BEFORE": {
-      const day = Date.parse(`${word()} UTC`) / DAY;
-      return ({ mail }) => Math.floor(mail.date.getTime() / DAY) >= day === (key === "SINCE");
-    }
-    case "X-GM-MSGID": {
-      const id = Number(word());
-      return ({ mail }) => mail.id === id;
-    }
-    case "UID": {
-      const has = inSet(word(), rows.at(-1)?.uid ?? 0);
-      return ({ uid }) => has(uid);
-    }
-    default: {
-      const has = inSet(token, rows.length);
-      return ({ sequence }) => has(sequence);
-    }
+    default:
+      throw new Rejection(`BAD The fake server has no SEARCH key ${token}`);
   }
 };
 
@@ -112,9 +82,9 @@ const lowerCaseValues = (mail: Mail, name: string) => {
   return (valuesSeen.get(mail)![name] ??= headerValues(mail.raw, name).map((value) => value.toLowerCase()));
 };
 
-export const searchTest = (given: ReadonlyArray<Token>, folder: Folder, rows: ReadonlyArray<Row>): Test => {
+export const searchTest = (given: ReadonlyArray<Token>): Test => {
   const keys = [...given];
   const tests: Array<Test> = [];
-  while (keys.length > 0) tests.push(nextTest(keys, folder, rows));
+  while (keys.length > 0) tests.push(nextTest(keys));
   return (row) => tests.every((test) => test(row));
 };
