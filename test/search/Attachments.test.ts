@@ -1,7 +1,7 @@
 import { strToU8, zipSync } from "fflate";
 import { describe, expect, it, vi } from "vitest";
 import { docx, pdf, png } from "../../src/simulator/sample/Documents.ts";
-import { inIndex, setUp, toolsOver } from "./Harness.ts";
+import { holdLock, inIndex, setUp, toolsOver } from "./Harness.ts";
 
 const file = (name: string, content: string | Uint8Array) => ({ name, content, type: "application/octet-stream" });
 
@@ -41,7 +41,7 @@ describe("the text of attachments", () => {
   });
 
   it("counts as unsearched while it waits, is read once, and is read when it arrives late", async () => {
-    const { library, indexFile, server: open } = setUp();
+    const { library, indexFolder, indexFile, server: open } = setUp();
     const files = [file("notes.txt", "pangolin")];
     const gone = library.addMessage({ subject: "early", text: "x", files: [...files, file("torn.docx", "torn")] });
     const late = library.addMessage({ subject: "late", text: "x", files, storage: "partial-empty" });
@@ -54,6 +54,7 @@ describe("the text of attachments", () => {
     });
     await bodiesOnly.stop();
 
+    const lock = holdLock(indexFolder);
     const server = open();
     expect(await server.status()).toMatchObject({
       state: "building",
@@ -64,6 +65,7 @@ describe("the text of attachments", () => {
       note: "The text of 3 attachments was not searched: the index is still being built.",
     });
     expect((await server.page("body:pangolin")).coverage.complete).toBe(true);
+    lock.close();
     await vi.waitFor(async () => expect((await server.status()).state).toBe("ready"), { timeout: 30_000 });
     expect(await server.page("pangolin")).toMatchObject({
       messages: [{ subject: "early" }],

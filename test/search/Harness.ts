@@ -7,6 +7,7 @@ import { join } from "node:path";
 import { onTestFinished } from "vitest";
 import type { SearchRequest } from "../../src/domain/Search.ts";
 import { type GivenSettings, Settings, type SettingsValues, withDefaults } from "../../src/domain/Settings.ts";
+import { tryLock } from "../../src/platform/FileLock.ts";
 import { libraryStateFolder } from "../../src/platform/PrivateFiles.ts";
 import { openDatabase } from "../../src/platform/Sqlite.ts";
 import { indexPath } from "../../src/search/index/IndexFile.ts";
@@ -88,6 +89,7 @@ export const addMany = (library: Library, count: number, storage: "full" | "lost
 
 export const inIndex = (file: string, sql: string) => {
   const database = openDatabase(file);
+  database.exec("PRAGMA busy_timeout = 10000");
   try {
     return database
       .prepare(sql)
@@ -114,4 +116,11 @@ export const toolsOver = async (mail: ReadonlyArray<NewMessage>, given: GivenSet
   const subjects = async (query: string, more: object = {}): Promise<Array<string>> =>
     (await search(query, more)).results.map(({ subject }: { subject: string }) => subject);
   return { ...instance, library, settings, ids, build, search, subjects };
+};
+
+/** Plays another server that is writing. */
+export const holdLock = (folder: string) => {
+  const lock = tryLock(folder, "writer.lock")!;
+  onTestFinished(() => (lock.isOpen ? lock.close() : undefined));
+  return lock;
 };

@@ -12,21 +12,13 @@ import {
   writeSync,
 } from "node:fs";
 import { dirname, join } from "node:path";
-import { describe, expect, it, onTestFinished, vi } from "vitest";
-import { tryLock } from "../../src/platform/FileLock.ts";
+import { describe, expect, it, vi } from "vitest";
 import { openDatabase } from "../../src/platform/Sqlite.ts";
 import { createLibrary } from "../../src/simulator/Library.ts";
-import { ACCOUNTS, addMany, inIndex, type Server, setUp } from "./Harness.ts";
+import { ACCOUNTS, addMany, holdLock, inIndex, type Server, setUp } from "./Harness.ts";
 
 const becomesReady = (server: Server) =>
   vi.waitFor(async () => expect((await server.status()).state).toBe("ready"), { timeout: 30_000, interval: 25 });
-
-/** Plays another server that is writing. */
-const holdLock = (folder: string) => {
-  const lock = tryLock(folder, "writer.lock")!;
-  onTestFinished(() => (lock.isOpen ? lock.close() : undefined));
-  return lock;
-};
 
 describe("the index", () => {
   it("answers while another server builds it, and takes over when that one stops", async () => {
@@ -125,15 +117,17 @@ describe("the index", () => {
     ["of another format", (file) => inIndex(file, "UPDATE about SET identity = '0' || identity")],
     ["another program's", (file) => inIndex(file, "DROP TABLE about")],
   ])("is rebuilt when it is %s", async (_, damage) => {
-    const { library, indexFile, server: open } = setUp();
+    const { library, indexFolder, indexFile, server: open } = setUp();
     addMany(library, 3);
     const first = open();
     await first.build();
     await first.stop();
     damage(indexFile);
+    const lock = holdLock(indexFolder);
     const server = open();
     expect(await server.subjects("figures")).toHaveLength(3);
     expect(await server.status()).toMatchObject({ state: "building", indexed: 0 });
+    lock.close();
     await becomesReady(server);
     expect(inIndex(indexFile, "SELECT count(*) FROM words WHERE words MATCH 'figur'")).toEqual([3]);
   });

@@ -56,6 +56,15 @@ describe("search by relevance", () => {
     expect(await subjects("*", { ...RANKED, limit: 1 })).toEqual(["Please see 121"]);
   });
 
+  it.each(["Fwd:", "WG:", "轉發："])("takes what is quoted under %s for the message itself", async (prefix) => {
+    const text = `${FILLER}> narwhal`;
+    const { subjects } = await toolsOver([
+      { subject: `${prefix} One`, text },
+      { subject: "Re: Two", text },
+    ]);
+    expect(await subjects("narwhal", RANKED)).toEqual([`${prefix} One`, "Re: Two"]);
+  });
+
   it("prefers the subject, the sender, words together, own text and people, and spreads threads", async () => {
     // In each pair the better one is the older.
     const { subjects } = await toolsOver([

@@ -1,8 +1,7 @@
 import { describe, expect, it } from "vitest";
-import { tryLock } from "../../src/platform/FileLock.ts";
 import { openDatabase } from "../../src/platform/Sqlite.ts";
 import { envelopeIndex } from "../../src/simulator/disk/Disk.ts";
-import { type Server, setUp } from "./Harness.ts";
+import { holdLock, type Server, setUp } from "./Harness.ts";
 
 const places = async (server: Server, query: string, selecting = false) =>
   (await server.page(query, { selecting })).messages.map(({ mailbox }) => `${mailbox.account.name}:${mailbox.path}`);
@@ -114,7 +113,7 @@ describe("search over the store", () => {
     const { library, indexFolder, server: open } = setUp();
     library.addMessage({ subject: "long", text: "figures ".repeat(50_000) });
     library.addMessage({ subject: "short", text: "figures" });
-    const lock = tryLock(indexFolder, "writer.lock")!;
+    const lock = holdLock(indexFolder);
     const server = open();
     expect(await server.page("figures")).toMatchObject({
       messages: [{ subject: "short" }],

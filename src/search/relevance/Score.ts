@@ -3,7 +3,7 @@
  * more, quoted text for less, words that stand together for more, and bulk mail for less.
  */
 import { groupBy } from "../../domain/Groups.ts";
-import { normalizeSubject } from "../../domain/Subject.ts";
+import { isForward, normalizeSubject } from "../../domain/Subject.ts";
 import { findIntroductions } from "../../mime/quotes/Introductions.ts";
 import { KEPT } from "../index/KeptText.ts";
 import { type Locator, locatorOf } from "../Occurrences.ts";
@@ -64,7 +64,7 @@ export interface Candidate<C> {
 }
 
 const ownAndQuoted = ({ subject, text }: Candidate<never>): readonly [own: string, quoted: string] => {
-  const isAnswer = normalizeSubject(subject).length < subject.trim().length && !/^\s*(?:fwd?|转发|轉寄)/i.test(subject);
+  const isAnswer = normalizeSubject(subject).length < subject.trim().length && !isForward(subject);
   if (!isAnswer) return [text, ""];
   const lines = text.split("\n");
   const isMarked = (line: string) => line.startsWith(">");
