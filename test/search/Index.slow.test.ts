@@ -122,8 +122,8 @@ describe("the index", () => {
     const first = open();
     await first.build();
     await first.stop();
-    damage(indexFile);
     const lock = holdLock(indexFolder);
+    damage(indexFile);
     const server = open();
     expect(await server.subjects("figures")).toHaveLength(3);
     expect(await server.status()).toMatchObject({ state: "building", indexed: 0 });
