@@ -27,6 +27,9 @@ it("finds and counts a common word exactly: alone, beside a rare one, and exclud
     "rare common": (n) => isRare(n) && isCommon(n),
     "common rare": (n) => isRare(n) && isCommon(n),
     "rare -common": (n) => isRare(n) && !isCommon(n),
+    // Subjects are the numbers, and a fragment of one matches.
+    "common OR 1": (n) => isCommon(n) || `${n}`.includes("1"),
+    "common -1": (n) => isCommon(n) && !`${n}`.includes("1"),
     "rare comm*": (n) => isRare(n) && isCommon(n),
   };
   for (const [query, matches] of Object.entries(queries)) {

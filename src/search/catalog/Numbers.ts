@@ -9,22 +9,35 @@ import { text } from "../../platform/Sqlite.ts";
 export const roomFor = (bytes: number, ampleMegabytes: number): number =>
   bytes < 2 ** 17 ? 2 * bytes : Math.max(2 * bytes, ampleMegabytes * 2 ** 20);
 
-const [COMMA, ZERO] = [0x2c, 0x30];
+const ZERO = 0x30;
 const parseList: (json: string) => ReadonlyArray<number> = JSON.parse;
 
 /** A `group_concat` of integers. One such value costs a tenth of what its rows would cost one by one. */
 export const numbersIn = (value: SQLOutputValue | undefined): ReadonlyArray<number> => parseList(`[${text(value)}]`);
 
-/** The same for a list of row numbers that can be as long as the store, with no array made. Gives their count. */
+/**
+ * Visits a `json_group_array` of row numbers, which SQLite makes fastest, and gives their count. The list can be as
+ * long as the store, so no array is made of it.
+ */
 export const eachNumberIn = (value: SQLOutputValue | undefined, visit: (number: number) => void): number => {
   const list = text(value);
   let count = 0;
-  for (let at = 0; at < list.length; at++, count++) {
-    let number = 0;
-    for (; at < list.length && list.charCodeAt(at) !== COMMA; at++) number = 10 * number + list.charCodeAt(at) - ZERO;
-    visit(number);
+  for (let at = 1, number = 0; at < list.length; at++) {
+    const digit = list.charCodeAt(at) - ZERO;
+    if (digit >= 0 && digit <= 9) number = 10 * number + digit;
+    else if (at > 1) {
+      visit(number);
+      number = 0;
+      count++;
+    }
   }
   return count;
+};
+
+export const highestIn = (list: Int32Array): number => {
+  let highest = 0;
+  for (let at = 0; at < list.length; at++) highest = Math.max(highest, list[at] ?? 0);
+  return highest;
 };
 
 /** The same list with room for more. It shares its memory with the old one while there is room to spare. */

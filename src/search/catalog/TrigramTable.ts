@@ -36,6 +36,7 @@ const holds = (bytes: Uint8Array, from: number, to: number, root: Uint8Array): b
 export interface Selection {
   /** Whether it is already known that there are none. */
   readonly isEmpty: boolean;
+  readonly has: (entry: number) => boolean;
   /** The last index from `from` down to `to` at which `entries` has one of them, or `to - 1`. */
   readonly lastIn: (entries: Int32Array, from: number, to: number) => number;
 }
@@ -132,13 +133,11 @@ export class Texts {
       return false;
     };
 
+    const has = (entry: number) => mayPass(entry) && passes(entry);
     const lastIn = (entries: Int32Array, from: number, to: number) => {
-      for (let at = from; at >= to; at--) {
-        const entry = entries[at] ?? 0;
-        if (mayPass(entry) && passes(entry)) return at;
-      }
+      for (let at = from; at >= to; at--) if (has(entries[at] ?? 0)) return at;
       return to - 1;
     };
-    return { isEmpty: few.length <= FEW_BLOCKS && !few.some(hasOneInBlock), lastIn };
+    return { isEmpty: few.length <= FEW_BLOCKS && !few.some(hasOneInBlock), has, lastIn };
   }
 }

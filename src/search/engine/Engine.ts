@@ -7,7 +7,7 @@ import { shortlisted, type Shortlisted } from "../relevance/BestFirst.ts";
 import { rankingOf, soughtBy } from "../relevance/RankingTerms.ts";
 import { searchCoverage, selectionCoverage, unreadableCoverage } from "./Coverage.ts";
 import type { Loaded } from "./Loader.ts";
-import { countMatches, messagesAt, newestOf } from "./Page.ts";
+import { countMatches, isBroad, messagesAt, newestOf } from "./Page.ts";
 import { seekFor, type Sources } from "./Plan.ts";
 import { PositionSet } from "./PositionSet.ts";
 import { all, any, everything, firstOf, not, type Seek } from "./Seek.ts";
@@ -96,11 +96,15 @@ export const searchPage = (loaded: Loaded, reach: Reach, request: SearchRequest)
   const newest = ranked ? [] : newestOf(sources, filtered, request);
   const messages = messagesAt(sources, ranked?.positions ?? newest.slice(0, limit), scope);
 
+  const toCount = () =>
+    ranked?.matches ??
+    (!selecting && isBroad(filtered, newest) ? all([seekFor(sources, request.filter, "gathered"), inScope]) : filtered);
+
   const filter = soughtBy(request);
   const page: SearchPage = {
     messages,
     hasMore: ranked?.hasMore ?? newest.length > limit,
-    total: request.countAll === true ? countMatches(sources, ranked?.matches ?? filtered, selecting) : undefined,
+    total: request.countAll === true ? countMatches(sources, toCount(), selecting) : undefined,
     coverage: combineCoverage(
       coverageOf(sources, reach, { filter, scope }, inScope, selecting ? filtered : undefined),
       messages.length === 0 ? unreadableFor(sources, filter, inScope) : COMPLETE,

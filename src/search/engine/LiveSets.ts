@@ -28,7 +28,7 @@ export const makeLiveSets = (view: StoreView, timeline: Timeline) => {
 
   const membersOf = (list: string): Seek => {
     const members = new PositionSet(timeline.size);
-    const ids = statement(`SELECT group_concat(id) AS ids FROM (${list})`).get()?.["ids"];
+    const ids = statement(`SELECT json_group_array(id) AS ids FROM (${list})`).get()?.["ids"];
     eachNumberIn(ids, (number) => members.add(timeline.positionOf(number)));
     return members.seek;
   };

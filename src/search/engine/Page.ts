@@ -2,11 +2,11 @@
 import { displayRank, type Mailbox, type Message } from "../../domain/Mail.ts";
 import type { SearchRequest } from "../../domain/Search.ts";
 import { holdersOf, readMessages } from "../../store/MessageRows.ts";
-import { numbersIn } from "../catalog/Numbers.ts";
+import { highestIn, numbersIn } from "../catalog/Numbers.ts";
 import { orderDate, Outdated } from "../catalog/Timeline.ts";
 import type { Sources } from "./Plan.ts";
 import { PositionSet } from "./PositionSet.ts";
-import { type Seek, walk } from "./Seek.ts";
+import { firstOf, type Seek, walk } from "./Seek.ts";
 
 const COPIES = `SELECT group_concat(ROWID) AS ids FROM messages WHERE global_message_id = ? AND +message_id != 0`;
 
@@ -36,11 +36,18 @@ export const standsForItsMail = (
   };
 };
 
+/** One match in so many messages makes a search a broad one. */
+const BROAD = 10;
+
+/** Whether matches lie close together on this page, and go on into the older half of the mail. */
+export const isBroad = (matches: Seek, page: ReadonlyArray<number>): boolean => {
+  const [newest = 0, oldest = 0] = [page[0], page.at(-1)];
+  return page.length > 1 && newest - oldest < BROAD * page.length && firstOf(matches, oldest >> 1, 1).length > 0;
+};
+
 export const countMatches = ({ catalog: { timeline } }: Sources, matches: Seek, everyCopy: boolean): number => {
   const { mails } = timeline;
-  let highest = 0;
-  for (let slot = 0; slot < mails.length; slot++) highest = Math.max(highest, mails[slot] ?? 0);
-  const seen = new PositionSet(highest + 1);
+  const seen = new PositionSet(highestIn(mails) + 1);
   let count = 0;
   walk(matches, timeline.size - 1, (position) => {
     // A negative key is that of a message without copies.

@@ -1,6 +1,6 @@
 /** Turns a filter into a seek over the catalog, Mail's database and the bodies. */
 import { addressKey } from "../../domain/Address.ts";
-import type { Filter } from "../../domain/Search.ts";
+import type { Filter, TextFilter } from "../../domain/Search.ts";
 import { text } from "../../platform/Sqlite.ts";
 import type { StoreView } from "../../store/StoreView.ts";
 import type { Catalog } from "../catalog/HeaderCatalog.ts";
@@ -11,6 +11,7 @@ import { addressField, type Leaf, nodeOf } from "../Match.ts";
 import { type HeaderField, type Manner, matchesText, placesOf, type Term, termOf } from "../Term.ts";
 import { fold } from "../Words.ts";
 import type { LiveSets } from "./LiveSets.ts";
+import { PositionSet } from "./PositionSet.ts";
 import { all, any, everything, lazily, not, nothing, type Seek } from "./Seek.ts";
 
 /** All that one search reads, at one moment. */
@@ -25,11 +26,12 @@ export interface Sources {
 
 /**
  * What to make of a body or file that could not be looked at: `known` takes it for empty, `certain` keeps only mail that
- * matches whatever it holds, and `possible` all mail that could match.
+ * matches whatever it holds, and `possible` all mail that could match. `gathered` is `known` for a walk over much of
+ * the mail: each word is found everywhere at once.
  */
-export type Reading = "known" | "certain" | "possible";
+export type Reading = "known" | "gathered" | "certain" | "possible";
 
-const OPPOSITE = { known: "known", certain: "possible", possible: "certain" } as const;
+const OPPOSITE = { known: "known", gathered: "gathered", certain: "possible", possible: "certain" } as const;
 
 const [SHORTEST_STRIDE, LONGEST_STRIDE] = [0, 16_384];
 /** A seek usually goes on within so many links of where it was. */
@@ -60,10 +62,40 @@ const inHeader = (
     };
   });
 
+const rootsFor = ({ fragment, roots }: Term, manner: Manner) => (manner === "fragment" ? [fragment] : roots);
+
 export const termInHeader = (sources: Sources, field: HeaderField, manner: Manner, term: Term): Seek =>
-  inHeader(sources, field, manner === "fragment" ? [term.fragment] : term.roots, (folded) =>
-    matchesText(term, manner, folded),
-  );
+  inHeader(sources, field, rootsFor(term, manner), (folded) => matchesText(term, manner, folded));
+
+/** The body comes first, as the likeliest to match. */
+const placesToSearch = (leaf: TextFilter, term: Term) =>
+  placesOf(leaf)
+    .filter(([, manner]) => manner !== "words" || term.phrases.length > 0)
+    .toReversed();
+
+const holdersIn = ({ lookup }: Sources, place: "body" | "files", term: Term) =>
+  lookup?.holders(place === "body" ? "words" : "file_words", term);
+
+/** Headers are looked at only in the mail that has not matched yet. */
+const gathered = (sources: Sources, leaf: TextFilter): Seek => {
+  const term = termOf(leaf);
+  const found = new PositionSet(sources.catalog.timeline.size);
+  for (const [place, manner] of placesToSearch(leaf, term)) {
+    if (place === "body" || place === "files") {
+      const holders = holdersIn(sources, place, term);
+      if (holders !== undefined) found.addAll(holders.all());
+      continue;
+    }
+    const { texts, links } = sources.catalog.column(place);
+    const { keys, values } = links;
+    const { isEmpty, has } = texts.select(rootsFor(term, manner), (folded) => matchesText(term, manner, folded));
+    for (let at = 0; !isEmpty && at < keys.length; at++) {
+      const position = keys[at] ?? 0;
+      if (!found.has(position) && has(values[at] ?? 0)) found.add(position);
+    }
+  }
+  return found.seek;
+};
 
 /** The mail of which the body, or some attachment, could not be looked at. */
 const unknownIn = (lookup: Lookup | undefined, place: "body" | "files"): Seek => {
@@ -78,15 +110,15 @@ const leafSeek = (sources: Sources, leaf: Leaf, reading: Reading): Seek => {
   const unknown = (place: "body" | "files") => (reading === "possible" ? [unknownIn(lookup, place)] : []);
   switch (leaf._tag) {
     case "Text": {
+      if (reading === "gathered") return gathered(sources, leaf);
       const term = termOf(leaf);
-      const parts = placesOf(leaf).flatMap(([place, manner]) => {
-        if (manner === "words" && term.phrases.length === 0) return [];
-        if (place !== "body" && place !== "files") return [termInHeader(sources, place, manner, term)];
-        const holders = lazily(() => lookup?.holders(place === "body" ? "words" : "file_words", term).seek ?? nothing);
-        return [holders, ...unknown(place)];
-      });
-      // The body comes last in the table, and is the likeliest to match.
-      return any(parts.toReversed());
+      return any(
+        placesToSearch(leaf, term).flatMap(([place, manner]) =>
+          place === "body" || place === "files"
+            ? [...unknown(place), lazily(() => holdersIn(sources, place, term)?.seek ?? nothing)]
+            : [termInHeader(sources, place, manner, term)],
+        ),
+      );
     }
     case "Bulk": {
       const byHeaders: Seek = (position) => (isBulk(lookup?.tally.factsAt(position) ?? 0) ? position : position - 1);

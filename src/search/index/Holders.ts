@@ -29,7 +29,7 @@ const quoted = ({ stems, open }: Phrase): string => `"${stems.join(" ")}"${open 
 export const matchQuery = (term: Term): string => term.phrases.map(quoted).join(" OR ") || '""';
 
 const statementsFor = (database: Database, table: Table) => {
-  const numbers = `group_concat(${numberSql(table)}) AS numbers`;
+  const numbers = `json_group_array(${numberSql(table)}) AS numbers`;
   const matching = `FROM ${table} WHERE ${table} MATCH ?`;
   const newest = database.prepare(
     `SELECT ${numbers}, min(rowid) AS last FROM (SELECT rowid ${matching} AND rowid < ? ORDER BY rowid DESC LIMIT ?)`,
