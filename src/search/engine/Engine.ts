@@ -70,10 +70,9 @@ const unreadableFor = (sources: Sources, filter: Filter, inScope: Seek): Coverag
 
 /** By message, the attachment that holds most of what was sought. */
 export const matchedFilesOf = (lookup: Lookup | undefined, filter: Filter, messages: ReadonlyArray<Message>) => {
-  const holders = messages.filter(({ number }) => lookup?.hasFileText(number));
-  const terms = holders.length === 0 ? [] : termsSoughtIn(filter, "files");
+  const terms = messages.length === 0 ? [] : termsSoughtIn(filter, "files");
   return new Map(
-    holders.flatMap(({ number }) => {
+    messages.flatMap(({ number }) => {
       const file = lookup?.bestFile(terms, number);
       return file === undefined ? [] : [[number, file.name()] as const];
     }),

@@ -73,7 +73,7 @@ const placesToSearch = (leaf: TextFilter, term: Term) =>
     .filter(([, manner]) => manner !== "words" || term.phrases.length > 0)
     .toReversed();
 
-const holdersIn = ({ lookup }: Sources, place: "body" | "files", term: Term) =>
+const indexedHolders = ({ lookup }: Sources, place: "body" | "files", term: Term) =>
   lookup?.holders(place === "body" ? "words" : "file_words", term);
 
 /** Headers are looked at only in the mail that has not matched yet. */
@@ -82,7 +82,7 @@ const gathered = (sources: Sources, leaf: TextFilter): Seek => {
   const found = new PositionSet(sources.catalog.timeline.size);
   for (const [place, manner] of placesToSearch(leaf, term)) {
     if (place === "body" || place === "files") {
-      const holders = holdersIn(sources, place, term);
+      const holders = indexedHolders(sources, place, term);
       if (holders !== undefined) found.addAll(holders.all());
       continue;
     }
@@ -115,7 +115,7 @@ const leafSeek = (sources: Sources, leaf: Leaf, reading: Reading): Seek => {
       return any(
         placesToSearch(leaf, term).flatMap(([place, manner]) =>
           place === "body" || place === "files"
-            ? [...unknown(place), lazily(() => holdersIn(sources, place, term)?.seek ?? nothing)]
+            ? [...unknown(place), lazily(() => indexedHolders(sources, place, term)?.seek ?? nothing)]
             : [termInHeader(sources, place, manner, term)],
         ),
       );

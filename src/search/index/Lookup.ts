@@ -39,7 +39,6 @@ export const lookupIn = ({ timeline, reader, facts, own, tally, withFiles, newSe
   const isIndexed = (slot: number) => facts[slot] !== WAITING;
   const readerFor = (number: number) => (isIndexed(timeline.slotOf(number)) ? reader : undefined);
   const dateOf = (number: number) => timeline.dateAt(timeline.positionOf(number));
-  const hasFiles = (number: number) => withFiles && hasFileText(facts[timeline.slotOf(number)] ?? 0);
   const fetched = new Map<string, Holders>();
 
   const holders = (table: Table, term: Term): Holders => {
@@ -82,11 +81,9 @@ export const lookupIn = ({ timeline, reader, facts, own, tally, withFiles, newSe
         : holdsWords(term, body.stems);
     },
 
-    hasFileText: hasFiles,
-
     /** The attachment that holds the most of the terms, and of equals the first. */
     bestFile: (terms: ReadonlyArray<Term>, number: number) => {
-      if (reader === undefined || !hasFiles(number)) return undefined;
+      if (!withFiles || reader === undefined || !hasFileText(facts[timeline.slotOf(number)] ?? 0)) return undefined;
       const holding = terms.flatMap((term) => reader.filesHolding(term, dateOf(number), number));
       const [best] = [...groupBy(holding, (file) => file).values()].toSorted(
         (a, b) => b.length - a.length || a[0] - b[0],
