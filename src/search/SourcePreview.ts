@@ -5,18 +5,13 @@ import type { Passage, PassageFinder } from "./Preview.ts";
 
 export { readText };
 
-/** Most matches are near the top, so more of a text is read only while its start does not settle the preview. */
-const READS = [1_200, 21_000];
-const LONGEST_READ = 1_000_000;
+/** Most texts are shorter than the first, and a longer one is read on only if its start does not settle the preview. */
+const [FIRST_READ, LONGEST_READ] = [21_000, 1_000_000];
 /** A text is cut between characters, so one that was cut can be a little shorter than was asked for. */
 const MARGIN = 100;
 
 export const passageInSource = async (source: MessageSource, find: PassageFinder): Promise<Passage> => {
-  // With a map, a long read costs hardly more than a short one.
-  for (const most of source.textMap === undefined ? READS : READS.slice(1)) {
-    const text = await readText(source, most);
-    const passage = find(text);
-    if (passage.isFinal || text.length < most - MARGIN) return passage;
-  }
-  return find(await readText(source, LONGEST_READ));
+  const start = await readText(source, FIRST_READ);
+  const passage = find(start);
+  return passage.isFinal || start.length < FIRST_READ - MARGIN ? passage : find(await readText(source, LONGEST_READ));
 };

@@ -13,6 +13,8 @@ export type PendingPreview = string | (() => Promise<string>);
 
 /** A text that was cut between characters can be a little shorter than `KEPT` says. */
 const SURELY_WHOLE = KEPT.body - 100;
+/** Enough for a preview from the top, even of a text that is mostly blank. */
+const OPENING = 1_200;
 
 // It brings in the MIME libraries, which a search of recent mail can do without.
 let loading: Promise<typeof import("./SourcePreview.ts")> | undefined;
@@ -24,8 +26,8 @@ const sourceOf = ({ file, textMap }: MappedFile) => ({ ...emlxSource(file), text
 const passageInFile = async (file: MappedFile, find: PassageFinder): Promise<Passage> =>
   (await sources()).passageInSource(sourceOf(file), find).catch(() => find(""));
 
-export const readStart = async (file: MappedFile): Promise<string> =>
-  (await sources()).readText(sourceOf(file), KEPT.body).catch(() => "");
+export const readStart = async (file: MappedFile, maxChars = KEPT.body): Promise<string> =>
+  (await sources()).readText(sourceOf(file), maxChars).catch(() => "");
 
 /** `text` is the start of a message's text, where ranking has just read it. */
 export const previewsOf = (
@@ -51,6 +53,7 @@ export const previewsOf = (
     const file = bodies.fileOf(view, number);
     if (file === undefined) return better(inBody(rowTextOf(view.index, number).summary));
     const mapped = { file, textMap: lookup?.textMap(number) };
-    return async () => better(await passageInFile(mapped, isInBody ? inBody : atStart));
+    return async () =>
+      better(isInBody ? await passageInFile(mapped, inBody) : atStart(await readStart(mapped, OPENING)));
   });
 };

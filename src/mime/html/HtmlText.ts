@@ -58,7 +58,7 @@ const label = (text: string): string =>
 export const isPixel = ({ attributes: { width, height } }: Element): boolean =>
   Number.parseInt(width ?? "", 10) <= 2 || Number.parseInt(height ?? "", 10) <= 2;
 
-/** Stops soon after `maxChars`. */
+/** With `maxChars` it stops soon after so many, and lists no links. */
 export const htmlToText = (
   html: string,
   warnings: Set<string>,
@@ -165,7 +165,8 @@ export const htmlToText = (
       if (name === "img" && !appearance.invisible) addPicture(element);
       const widget = widgetText(element);
       if (widget !== "" && !hidesText(appearance) && !budget.isSpent) writeWords(` ${withoutInvisible(widget)} `);
-      const closeLink = name === "a" && !appearance.invisible ? openLink(attributes["href"] ?? "") : undefined;
+      const isListed = name === "a" && !appearance.invisible && maxChars === Infinity;
+      const closeLink = isListed ? openLink(attributes["href"] ?? "") : undefined;
       const closeBlock = close;
       if (closeLink) close = () => (closeLink(), closeBlock?.());
     }

@@ -1,5 +1,4 @@
 /** Reads many bodies in order. Reading costs more than writing the index, so a long list is shared among threads. */
-import { availableParallelism } from "node:os";
 import { Worker } from "node:worker_threads";
 import { assetPath } from "../../platform/Assets.ts";
 import { type Body, type BodyPlace, makeBodyReader } from "./BodyStems.ts";
@@ -9,7 +8,8 @@ const FILES_AT_ONCE = 50;
 const WORTH_THREADS = 10;
 /** Enough for the threads to go on reading while a batch is written. */
 const REQUESTS_AHEAD = 40;
-const MOST_THREADS = 3;
+/** Even on fewer cores, since a thread also waits for the disk. */
+const THREADS = 3;
 
 const startThread = () => {
   const worker = new Worker(assetPath("workers/BodyReader.js"), { resourceLimits: { maxYoungGenerationSizeMb: 12 } });
@@ -37,7 +37,6 @@ function* inRequests<A>(items: Iterable<A>): Generator<ReadonlyArray<A>> {
 }
 
 export async function* readBodies<A extends BodyPlace>(places: Iterable<A>): AsyncGenerator<readonly [A, Body]> {
-  const threadCount = Math.min(availableParallelism(), MOST_THREADS);
   const threads: Array<ReturnType<typeof startThread>> = [];
   const ahead: Array<Promise<ReadonlyArray<readonly [A, Body]>>> = [];
   const paired = (request: ReadonlyArray<A>, bodies: ReadonlyArray<Body>) =>
@@ -48,7 +47,7 @@ export async function* readBodies<A extends BodyPlace>(places: Iterable<A>): Asy
     for (const next of inRequests(places)) {
       if (held.push(next) < WORTH_THREADS && sent === 0) continue;
       for (const request of held.splice(0)) {
-        const thread = (threads[sent++ % threadCount] ??= startThread());
+        const thread = (threads[sent++ % THREADS] ??= startThread());
         ahead.push(thread.read(request).then((bodies) => paired(request, bodies)));
       }
       if (ahead.length > REQUESTS_AHEAD) yield* (await ahead.shift()) ?? [];
