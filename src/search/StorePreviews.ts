@@ -1,9 +1,9 @@
 /** Chooses what each preview is made from: a text that is at hand, an attachment's, or else the message's file. */
 import type { Filter } from "../domain/Search.ts";
 import { emlxSource } from "../store/Emlx.ts";
-import type { Loaded } from "./engine/Loader.ts";
+import type { Sources } from "./engine/Plan.ts";
+import type { MappedFile } from "./index/Bodies.ts";
 import { KEPT } from "./index/KeptText.ts";
-import type { Lookup, MappedFile } from "./index/Lookup.ts";
 import { rowTextOf } from "./index/RowText.ts";
 import { termsSoughtIn } from "./Match.ts";
 import { type Passage, passageFinder, type PassageFinder } from "./Preview.ts";
@@ -18,21 +18,20 @@ const OPENING = 1_200;
 
 // It brings in the MIME libraries, which a search of recent mail can do without.
 let loading: Promise<typeof import("./SourcePreview.ts")> | undefined;
-const sources = () => (loading ??= import("./SourcePreview.ts"));
+const previewing = () => (loading ??= import("./SourcePreview.ts"));
 
 const sourceOf = ({ file, textMap }: MappedFile) => ({ ...emlxSource(file), textMap });
 
 /** This and the next take a file that Mail has just moved for empty; opening the message says why. */
 const passageInFile = async (file: MappedFile, find: PassageFinder): Promise<Passage> =>
-  (await sources()).passageInSource(sourceOf(file), find).catch(() => find(""));
+  (await previewing()).passageInSource(sourceOf(file), find).catch(() => find(""));
 
 export const readStart = async (file: MappedFile, maxChars = KEPT.body): Promise<string> =>
-  (await sources()).readText(sourceOf(file), maxChars).catch(() => "");
+  (await previewing()).readText(sourceOf(file), maxChars).catch(() => "");
 
 /** `text` is the start of a message's text, where ranking has just read it. */
 export const previewsOf = (
-  { view, bodies }: Loaded,
-  lookup: Lookup | undefined,
+  { view, bodies, lookup }: Sources,
   messages: ReadonlyArray<{ readonly number: number; readonly text: string | undefined }>,
   filter: Filter | undefined,
 ): ReadonlyArray<PendingPreview> => {
@@ -50,10 +49,8 @@ export const previewsOf = (
     // Asking the index spares reading a long text to its end for words that only its headers hold.
     const isInBody = lookup === undefined || bodyTerms.some((term) => lookup.bodyHolds(term, number));
     if (passage !== undefined && !isInBody) return better(passage);
-    const file = bodies.fileOf(view, number);
+    const file = bodies.mappedFileOf(view, lookup, number);
     if (file === undefined) return better(inBody(rowTextOf(view.index, number).summary));
-    const mapped = { file, textMap: lookup?.textMap(number) };
-    return async () =>
-      better(isInBody ? await passageInFile(mapped, inBody) : atStart(await readStart(mapped, OPENING)));
+    return async () => better(isInBody ? await passageInFile(file, inBody) : atStart(await readStart(file, OPENING)));
   });
 };

@@ -14,13 +14,13 @@ import { whyNoFullText } from "../platform/Sqlite.ts";
 import { describeDefect, MailStore, type StoreUnavailable } from "../store/MailStore.ts";
 import {
   lackingMessages,
-  lookupOf,
   matchedFilesOf,
   type Matching,
   matchingRows,
   needsIndex,
   type Reach,
   searchPage,
+  sourcesOf,
 } from "./engine/Engine.ts";
 import { type Loaded, makeLoader } from "./engine/Loader.ts";
 import { progressOf } from "./engine/IndexProgress.ts";
@@ -173,7 +173,7 @@ const make = Effect.gen(function* () {
       return message ?? [];
     });
     const matchedFiles = yield* withLoaded((loaded) =>
-      matchedFilesOf(lookupOf(loaded, reachOf(loaded)), soughtBy(request), messages),
+      matchedFilesOf(sourcesOf(loaded, reachOf(loaded)), soughtBy(request), messages),
     );
     return { ...page, messages, matchedFiles };
   });
@@ -182,7 +182,7 @@ const make = Effect.gen(function* () {
     if (messages.length === 0) return [];
     const pending = yield* withLoaded((loaded) => {
       const known = messages.map((message) => ({ number: message.number, text: textsRead.get(message) }));
-      return previewsOf(loaded, lookupOf(loaded, reachOf(loaded)), known, filter);
+      return previewsOf(sourcesOf(loaded, reachOf(loaded)), known, filter);
     });
     return yield* Effect.forEach(pending, (line) =>
       typeof line === "string" ? Effect.succeed(line) : Effect.promise(line),

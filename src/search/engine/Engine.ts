@@ -1,7 +1,6 @@
 /** Answers searches synchronously, from one view of the store. */
 import { combineCoverage, COMPLETE, type Coverage, type Mailbox, type Message } from "../../domain/Mail.ts";
 import type { Filter, Position, Search, SearchPage, SearchRequest } from "../../domain/Search.ts";
-import type { Lookup } from "../index/Lookup.ts";
 import { fieldsNeeded, termsSoughtIn } from "../Match.ts";
 import { shortlisted, type Shortlisted } from "../relevance/BestFirst.ts";
 import { rankingOf, soughtBy } from "../relevance/RankingTerms.ts";
@@ -30,15 +29,9 @@ export const needsIndex = (filter: Filter): boolean => {
   return needed.has("body") || needed.has("files") || needed.has("isBulk");
 };
 
-export const lookupOf = ({ bodies }: Pick<Loaded, "bodies">, { usesBodies, usesFiles }: Reach): Lookup | undefined =>
-  usesBodies ? bodies.lookup(usesFiles) : undefined;
-
-const sourcesOf = ({ view, catalog, live, bodies }: Loaded, reach: Reach): Sources => ({
-  view,
-  catalog,
-  live,
-  lookup: lookupOf({ bodies }, reach),
-  fileOf: (number) => bodies.fileOf(view, number),
+export const sourcesOf = (loaded: Loaded, { usesBodies, usesFiles }: Reach): Sources => ({
+  ...loaded,
+  lookup: usesBodies ? loaded.bodies.lookup(usesFiles) : undefined,
 });
 
 /** `among` is the mail that the search is about, and `selected` what a selection takes of that. */
@@ -69,7 +62,7 @@ const unreadableFor = (sources: Sources, filter: Filter, inScope: Seek): Coverag
 };
 
 /** By message, the attachment that holds most of what was sought. */
-export const matchedFilesOf = (lookup: Lookup | undefined, filter: Filter, messages: ReadonlyArray<Message>) => {
+export const matchedFilesOf = ({ lookup }: Sources, filter: Filter, messages: ReadonlyArray<Message>) => {
   const terms = messages.length === 0 ? [] : termsSoughtIn(filter, "files");
   return new Map(
     messages.flatMap(({ number }) => {
@@ -108,7 +101,7 @@ export const searchPage = (loaded: Loaded, reach: Reach, request: SearchRequest)
       coverageOf(sources, reach, { filter, scope }, inScope, selecting ? filtered : undefined),
       messages.length === 0 ? unreadableFor(sources, filter, inScope) : COMPLETE,
     ),
-    matchedFiles: matchedFilesOf(sources.lookup, filter, selecting || ranked ? [] : messages),
+    matchedFiles: matchedFilesOf(sources, filter, selecting || ranked ? [] : messages),
     extended: true,
   };
   return { page, choose: ranked?.choose };

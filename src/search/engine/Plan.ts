@@ -2,26 +2,20 @@
 import { addressKey } from "../../domain/Address.ts";
 import type { Filter, TextFilter } from "../../domain/Search.ts";
 import { text } from "../../platform/Sqlite.ts";
-import type { StoreView } from "../../store/StoreView.ts";
-import type { Catalog } from "../catalog/HeaderCatalog.ts";
 import { lastAtMost } from "../catalog/Numbers.ts";
 import { isBulk } from "../index/Facts.ts";
 import type { Lookup } from "../index/Lookup.ts";
 import { addressField, type Leaf, nodeOf } from "../Match.ts";
 import { type HeaderField, type Manner, matchesText, placesOf, type Term, termOf } from "../Term.ts";
 import { fold } from "../Words.ts";
-import type { LiveSets } from "./LiveSets.ts";
+import type { Loaded } from "./Loader.ts";
 import { PositionSet } from "./PositionSet.ts";
 import { all, any, everything, lazily, not, nothing, type Seek } from "./Seek.ts";
 
 /** All that one search reads, at one moment. */
-export interface Sources {
-  readonly view: StoreView;
-  readonly catalog: Catalog;
-  readonly live: LiveSets;
+export interface Sources extends Loaded {
   /** Undefined when the search has headers alone. */
   readonly lookup: Lookup | undefined;
-  readonly fileOf: (number: number) => string | undefined;
 }
 
 /**

@@ -25,6 +25,12 @@ const [SMALL_BACKLOG, NEWEST_READ] = [500, 50];
 /** How many of the newest rows that lack their text or a file are watched for it. A sweep checks the others. */
 const WATCHED = 16;
 
+/** A message's file, and the map of its HTML where the index has one. */
+export interface MappedFile {
+  readonly file: string;
+  readonly textMap: Uint8Array | undefined;
+}
+
 export class Bodies {
   /** The inode of an index that turned out to be damaged. */
   damaged: number | undefined;
@@ -171,6 +177,11 @@ export class Bodies {
   /** The file with the most of a row's text. */
   fileOf(view: StoreView, number: number): string | undefined {
     return fetchedFinder(this.folder, view.index)(number) ?? fileOf(view, number);
+  }
+
+  mappedFileOf(view: StoreView, lookup: Lookup | undefined, number: number): MappedFile | undefined {
+    const file = this.fileOf(view, number);
+    return file === undefined ? undefined : { file, textMap: lookup?.textMap(number) };
   }
 
   /** The rows that a search should read for itself. */

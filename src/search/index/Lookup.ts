@@ -12,12 +12,6 @@ import type { IndexReader } from "./IndexReader.ts";
 import { bodyIn } from "./KeptText.ts";
 import type { Tally } from "./Tally.ts";
 
-/** A message's file, and the map of its HTML where the index has one. */
-export interface MappedFile {
-  readonly file: string;
-  readonly textMap: Uint8Array | undefined;
-}
-
 interface Known {
   readonly timeline: Timeline;
   readonly reader: IndexReader | undefined;

@@ -3,8 +3,8 @@ import type { SearchRequest } from "../../domain/Search.ts";
 import { standsForItsMail } from "../engine/Page.ts";
 import type { Sources } from "../engine/Plan.ts";
 import type { Seek } from "../engine/Seek.ts";
+import type { MappedFile } from "../index/Bodies.ts";
 import { isBulk, lengthClassIn, LENGTHS } from "../index/Facts.ts";
-import type { MappedFile } from "../index/Lookup.ts";
 import { type RowText, rowTextOf } from "../index/RowText.ts";
 import { addressText } from "../Term.ts";
 import { cluesTo } from "./Clues.ts";
@@ -60,7 +60,7 @@ export const shortlisted = (
   ranking: Ranking,
   { scope, limit }: SearchRequest,
 ): Shortlisted => {
-  const { view, catalog, lookup } = sources;
+  const { view, catalog, bodies, lookup } = sources;
   const { timeline } = catalog;
   const evidence = evidenceFor(sources, cluesTo(ranking.terms));
   const { hits, inOrder } = roughOrder(sources, evidence, within, ranking.needsTerm);
@@ -76,14 +76,13 @@ export const shortlisted = (
   const prepared = ({ position, row }: Listed) => {
     const [number, facts] = [timeline.numberAt(position), lookup?.tally.factsAt(position) ?? 0];
     const kept = lookup?.keptText(number);
-    const file = lookup !== undefined && kept === undefined ? sources.fileOf(number) : undefined;
-    const textMap = file === undefined ? undefined : lookup?.textMap(number);
+    const file = lookup !== undefined && kept === undefined ? bodies.mappedFileOf(view, lookup, number) : undefined;
     const place = position / timeline.size;
     // Taken at once, since another search may reuse the sets of holders before the text is read.
     const holding = (where: "body" | "file") => new Set(evidence.filter(({ places }) => places?.[where].has(position)));
     const [inText, inFile] = [holding("body"), holding("file")];
     return async (read: ReadText) => {
-      const text = file === undefined ? undefined : await read({ file, textMap });
+      const text = file === undefined ? undefined : await read(file);
       const score = scoreOf({
         ...row,
         sender: addressText(row.sender),
