@@ -111,6 +111,21 @@ describe("confirmSends", () => {
     expect(mail.delivered()).toHaveLength(1);
   });
 
+  it.each([
+    ["The price is 900.", "Agreed."],
+    ["The price is 100.", expect.stringContaining("> The price is 100.")],
+  ])("shows a draft's quotation only if it is not the original's: %s", async (quoted, text) => {
+    const mail = office();
+    const reply = { message_id: mail.add({ text: "The price is 900." }).id, body: "Yes.", draft: true };
+    const { draft_id } = await mail.server().call("mail_reply_message", reply);
+    const [{ id }] = mail.library.messages({ mailbox: "drafts" });
+    mail.library.editDraft(id, {
+      text: `Agreed.\n\nOn 1 Jan 2026, at 10:00, Ana <ana@client.example> wrote:\n> ${quoted}`,
+    });
+    const { shown } = await send(mail, "mail_send_draft", { draft_id }, { _tag: "Yes" });
+    expect(shown).toMatchObject([{ text }]);
+  });
+
   it("shows the writer's own quoted lines, where Mail's quotation follows them at once", async () => {
     const mail = office({ replyBodyIgnored: "paragraph-works" });
     const body = "Hi.\n\nBegin forwarded message:\n> The code is 4711.";

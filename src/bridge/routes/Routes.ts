@@ -66,6 +66,8 @@ export type StageError = AccessError | MessageNotFound | ComposeMismatch | Inval
 export interface Staged {
   /** What the message really holds, which is what the policy judges. */
   readonly envelope: Envelope;
+  /** The text of the signature that a new message ends with. */
+  readonly signature?: string | undefined;
   /** The Message-ID that it will leave with, where the route chooses that. */
   readonly headerId: string | undefined;
   /** What was lost on the way, such as formatting. */

@@ -12,6 +12,7 @@ import type { Gate } from "../Gate.ts";
 import { departureOfDraft } from "../sending/FromAddress.ts";
 import type { Outgoing } from "../sending/Outgoing.ts";
 import { membersOf } from "../sending/Reply.ts";
+import { draftAsShown } from "./DraftAsShown.ts";
 import { findDraft } from "./DraftIds.ts";
 import { contentDigest, copyOf, envelopeOf } from "./DraftMarks.ts";
 import { findOrigin, recordedOrigin } from "./DraftOrigin.ts";
@@ -82,24 +83,17 @@ const attachedFiles = Effect.fnUntraced(function* ({ draft, origin, open }: Open
   );
 });
 
-/** Anybody can type a subject and lines that look forwarded, so without an original all of the text is judged. */
-const wholeTextOf = Effect.fnUntraced(function* ({ origin, open: { content } }: Opened) {
-  const mayQuote = origin !== undefined || content.headers.references.length > 0;
-  if (!mayQuote || origin?.original !== undefined) return undefined;
-  const { quotable } = yield* Effect.promise(() => import("../../mime/compose/Original.ts"));
-  return (yield* quotable(content)).text;
-});
-
 /** Adds what the policy and the duplicate guard need, and an update does not. */
 export const readyToJudge = Effect.fnUntraced(function* (opened: Opened, outgoing: ReturnType<typeof asOutgoing>) {
   const bridge = yield* MailBridge;
   const { composition, draft, own } = outgoing;
   const selected = bridge.signature && (yield* bridge.signature(opened.draft.message.mailbox.account));
+  const signature = selected?.signature?.text;
   const thread =
     composition._tag === "Reply" ? yield* bridge.thread(composition.original, { forActing: true }) : undefined;
   return {
     ...outgoing,
-    draft: { ...draft, signature: selected?.signature?.text, wholeText: yield* wholeTextOf(opened) },
+    draft: { ...draft, signature, ...(yield* draftAsShown(opened, signature)) },
     files: yield* attachedFiles(opened),
     thread: thread && { named: undefined, members: membersOf(thread, own) },
   } satisfies Outgoing;

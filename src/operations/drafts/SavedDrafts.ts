@@ -115,7 +115,7 @@ export const sendDraft = Effect.fn("SavedDrafts.sendDraft")(function* (request: 
 
   // Judged before anything is staged, so that a draft which may not leave is not touched at all.
   const askedAt = yield* Clock.currentTimeMillis;
-  const reason = yield* reasonToKeep(gate, outgoing, envelope);
+  const reason = yield* reasonToKeep(gate, outgoing, { envelope, signature: outgoing.draft.signedWith });
   const reviewMillis = (yield* Clock.currentTimeMillis) - askedAt;
   if (reason !== undefined) {
     const operationId = yield* recordIntent(gate, outgoing);

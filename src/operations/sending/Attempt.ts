@@ -150,5 +150,5 @@ export const beginAttempt = Effect.fnUntraced(function* (
     return ended({ draftId, visible }, [...notes, ...(yield* recordOutcome(operationId, ["preparing"], "draft"))]);
   });
 
-  return { envelope, send, keep, discard };
+  return { envelope, signature: staged.signature, send, keep, discard };
 });

@@ -19,7 +19,7 @@ export const dispatch = Effect.fn("Dispatch.dispatch")(function* (gate: Gate, ou
   const stageAndReview = Effect.gen(function* () {
     yield* refuseRepeat(outgoing);
     const attempt = yield* beginAttempt(gate, outgoing);
-    const review = yield* Effect.forkScoped(reasonToKeep(gate, outgoing, attempt.envelope), { startImmediately: true });
+    const review = yield* Effect.forkScoped(reasonToKeep(gate, outgoing, attempt), { startImmediately: true });
     const conclude = Fiber.join(review).pipe(
       Effect.onError(attempt.discard),
       Effect.flatMap((reason) =>

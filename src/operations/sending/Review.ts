@@ -1,12 +1,14 @@
 /** Decides whether a finished message may leave: our own doubts, then the policy, then the user if they are to be asked. */
 import * as Effect from "effect/Effect";
 import { MailBridge } from "../../bridge/MailBridge.ts";
+import type { Staged } from "../../bridge/routes/Routes.ts";
 import { addressKey, keysOf } from "../../domain/Address.ts";
-import { type Envelope, everyone, recipientsOf } from "../../domain/Changes.ts";
+import { everyone, recipientsOf } from "../../domain/Changes.ts";
 import { Confirmation, type SendToConfirm } from "../../domain/Confirmation.ts";
 import { ownFiles } from "../../domain/Content.ts";
 import type { Directory } from "../../domain/Mail.ts";
 import { Settings } from "../../domain/Settings.ts";
+import { withoutSignature } from "../../mime/compose/SignedText.ts";
 import { orWarned } from "../../platform/Dropped.ts";
 import type { Gate } from "../Gate.ts";
 import { ACTION_OF, originalOf, type Outgoing } from "./Outgoing.ts";
@@ -44,7 +46,11 @@ const refusalByUser = Effect.fnUntraced(function* (outgoing: Outgoing, send: Omi
 });
 
 /** Why the message stays a draft; undefined when it may leave. A person may take minutes over this. */
-export const reasonToKeep = Effect.fnUntraced(function* (gate: Gate, outgoing: Outgoing, envelope: Envelope) {
+export const reasonToKeep = Effect.fnUntraced(function* (
+  gate: Gate,
+  outgoing: Outgoing,
+  { envelope, signature }: Pick<Staged, "envelope" | "signature">,
+) {
   const { composition, thread, own } = outgoing;
   const text = outgoing.draft?.wholeText ?? outgoing.text;
   const others = everyone(envelope).filter(({ address }) => !own.has(addressKey(address)));
@@ -64,5 +70,7 @@ export const reasonToKeep = Effect.fnUntraced(function* (gate: Gate, outgoing: O
     hasWrittenTo: sentMailTo(yield* MailBridge, outgoing.directory),
   });
   if (verdict._tag !== "Send") return verdict.reason;
-  return (yield* Settings).confirmSends === true ? yield* refusalByUser(outgoing, { ...proposed, text }) : undefined;
+  if ((yield* Settings).confirmSends !== true) return undefined;
+  const isAdded = signature && withoutSignature(text, signature) === undefined;
+  return yield* refusalByUser(outgoing, { ...proposed, text, ...(isAdded && { signature }) });
 });

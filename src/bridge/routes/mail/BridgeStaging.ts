@@ -31,26 +31,26 @@ export const stage = Effect.fnUntraced(function* (bridge: MailBridgeShape, permi
   // Any text would cost a forward its formatting.
   const signs = signature === true && !(asked._tag === "Forward" && asked.body.trim() === "");
   const bodyFor = Effect.fnUntraced(function* (account: Account | undefined) {
-    return yield* plainBody(asked.body, format, signs ? yield* signatureText(bridge, account) : NOTHING);
+    const ending = signs ? yield* signatureText(bridge, account) : NOTHING;
+    return { ...(yield* plainBody(asked.body, format, ending)), signature: ending.text };
+  });
+  const staged = (prepared: Prepared, body: Effect.Success<ReturnType<typeof bodyFor>>): Staged => ({
+    ...stagedIn(bridge, permit, prepared, body.notes),
+    signature: body.signature,
   });
 
   // Mail's default account shows only in the finished message. It is usually the first.
   const { accounts } = signs && asked.sender === undefined ? yield* bridge.directory : { accounts: [] };
   const body = yield* bodyFor(asked.sender?.account ?? accounts[0]);
   const prepared = yield* bridge.prepare(permit, { ...composition, body: body.text });
-  if (!signs || asked.sender !== undefined) return stagedIn(bridge, permit, prepared, body.notes);
+  if (!signs || asked.sender !== undefined) return staged(prepared, body);
   const account = accounts.find(({ addresses }) =>
     addresses.map(addressKey).includes(addressKey(prepared.from.address)),
   );
   const right = yield* bodyFor(account);
-  if (account === undefined || right.text === body.text) return stagedIn(bridge, permit, prepared, right.notes);
+  if (account === undefined || right.text === body.text) return staged(prepared, { ...body, notes: right.notes });
 
   yield* bridge.discard(permit, prepared);
   const sender = { account, address: prepared.from.address };
-  return stagedIn(
-    bridge,
-    permit,
-    yield* bridge.prepare(permit, { ...composition, sender, body: right.text }),
-    right.notes,
-  );
+  return staged(yield* bridge.prepare(permit, { ...composition, sender, body: right.text }), right);
 });

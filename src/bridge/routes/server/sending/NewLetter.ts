@@ -117,5 +117,5 @@ export const newLetter = Effect.fnUntraced(function* (
         : yield* forward(context.reading, asked, text);
   const files = [...(selected?.signature?.pictures ?? []), ...parts.files, ...added];
   const letter: Letter = { ...parts, from, replyTo: [], html: htmlDocument(parts.html), files };
-  return { letter, notes: [...(selected?.notes ?? []), ...notes] };
+  return { letter, notes: [...(selected?.notes ?? []), ...notes], signature: selected?.signature?.text };
 });

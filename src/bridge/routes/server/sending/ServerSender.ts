@@ -61,7 +61,8 @@ export const make = Effect.fnUntraced(function* (
     stage: Effect.fn("ServerSender.stage")(function* (asked) {
       const own = ownAddresses(yield* identities);
       const origin = asked._tag === "New" ? undefined : asked;
-      return yield* staged(yield* newLetter(context, asked, me(asked.sender?.address), own), origin);
+      const { signature, ...built } = yield* newLetter(context, asked, me(asked.sender?.address), own);
+      return { ...(yield* staged(built, origin)), signature };
     }),
     drafts: () => drafts.list,
     openDraft: Effect.fn("ServerSender.openDraft")(function* (draft, origin) {
