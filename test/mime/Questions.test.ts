@@ -26,6 +26,40 @@ it.each([
 });
 
 it.each([
+  "If you have any time tomorrow, could you call me?",
+  "I was charged twice in error, can you refund me?",
+  "如果有问题请告诉我，没问题的话能今天签字吗？",
+  "I need the signed contract by Friday.",
+  "Need your approval on this.",
+  "Please see the attached draft and send comments.",
+  "Please find attached the contract for your signature.",
+  "Let me know if you have any availability next week.",
+  "Still waiting for the tracking number.",
+  "Hoping you can send the form this week.",
+  "请尽快付款。",
+  "请查收附件并于周五前回复。",
+  "请查一下这笔款到账没有。",
+  "合同盖好章寄给我。",
+  "款项到了跟我说一声。",
+  "希望贵司本周内提供报价。",
+])("takes for a request: %s", (text) => {
+  expect(questionIn(text)).toBe(text);
+});
+
+it.each([
+  "Please reach out with any questions.",
+  "Please contact me if anything is unclear.",
+  "Give me a day or two.",
+  "I need a holiday.",
+  "If you have received this message in error, please delete it.",
+  "谢谢你帮我处理这件事。",
+  "详情请看附件。",
+  "还有什么问题吗？",
+])("takes for no request: %s", (text) => {
+  expect(questionIn(text)).toBeUndefined();
+});
+
+it.each([
   ["a quoted question", `Yes.\n\n${ATTRIBUTION}\n> Can you come?`],
   ["a quoted question in scripted mail", `> Yes.\n>\n> ${ATTRIBUTION}\n> > Can you come?`],
   ["a reply that only quotes", `> ${ATTRIBUTION}\n>\n> Can you come?`],

@@ -133,3 +133,53 @@ it("says which threads have a draft", async () => {
     ["drafted", true],
   ]);
 });
+
+it("keeps a question open past a robot and past what others add, unless it was put to them too", async () => {
+  const { received, listed } = mailroom();
+  const byBob = { from: "bob@x.example", to: ANN, cc: WORK.address };
+  const followed = (subject: string, first: NewMessage, later: NewMessage) =>
+    received(`Re: ${subject}`, { ...later, inReplyTo: received(subject, first).messageId });
+  const toBoth = { to: [WORK.address, byBob.from] };
+  followed("remark", {}, { ...byBob, text: "The courier comes at 5." });
+  followed("thanks", {}, { ...byBob, to: WORK.address, text: "Thanks!" });
+  followed("robot", { text: "The deed is attached." }, { from: "noreply@sign.example", text: "Envelope viewed." });
+  followed("by name", { ...toBoth, text: "Lin, can you sign?" }, { ...byBob, text: "The courier comes at 5." });
+  followed("to both", toBoth, { ...byBob, text: "It went out this morning." });
+  expect(await listed("needs_reply")).toEqual(["by name", "remark", "robot", "thanks"]);
+});
+
+it("takes neither a postscript for a signature, nor a correspondent's question for a robot's", async () => {
+  const { received, sent, listed } = mailroom();
+  sent("old", LONG_AGO);
+  const footer = "\n\nYou are receiving this email because you are a client.";
+  const open = {
+    away: "I am out of the office until Monday. Could you approve the invoice?",
+    footer: `Can you send the quote?${footer}`,
+    list: "Thanks for the call.\n\nNext Steps\n1. Countersign the NDA",
+    postscript: "Thanks Lin.\n\nBest,\nAnn\n\nP.S. The total is wrong",
+    单独: "报价单今天发我一下。请勿回复全部。",
+  };
+  for (const [subject, text] of Object.entries(open)) received(subject, { text });
+  received("advert", { from: "kim@shop.example", text: `Ready for summer?${footer}` });
+  received("thumb", { text: "👍" });
+  expect(await listed("needs_reply")).toEqual(Object.keys(open));
+});
+
+it("goes on waiting after an automatic reply that only its words give away", async () => {
+  const { received, sent, items } = mailroom();
+  for (const text of ["I am out of the office until 5 January.", "Here it is."])
+    received("Re: Contract", { text, inReplyTo: sent(text).messageId });
+  expect(await items("waiting_on")).toMatchObject([
+    { subject: expect.stringContaining("office"), reason: expect.stringContaining("Only an automatic reply") },
+  ]);
+});
+
+it("knows that what it filed itself was not filed by a rule", async () => {
+  const { library, received, call, items, listed } = mailroom();
+  library.addMailbox("Work", "Done");
+  received("by a rule", { mailbox: "Done" });
+  received("put away");
+  const [{ message_id }] = await items("needs_reply");
+  await call("mail_archive_thread", { message_id, archive_mailbox: "Done" });
+  for (const view of ["needs_reply", "new"]) expect(await listed(view)).toEqual(["by a rule"]);
+});

@@ -147,6 +147,20 @@ describe("wait_seconds", () => {
     }),
   );
 
+  it.effect("does not pass mail whose text comes late", () =>
+    Effect.gen(function* () {
+      const library = newLibrary();
+      const overview = yield* open(library, { index: true });
+      const asked = { view: "new", query: "okapi" } as const;
+      const first = yield* overview(asked);
+      const { id } = library.addMessage({ subject: "late", text: "An okapi.", storage: "absent" });
+      const second = yield* overview({ ...asked, since: first.next_since ?? "" });
+      expect(second).toMatchObject({ total: 0, coverage: { complete: false } });
+      library.deliverBody(id);
+      expect(subjects(yield* overview({ ...asked, since: second.next_since ?? "" }))).toEqual(["late"]);
+    }),
+  );
+
   it.effect("ends after 45 seconds at most, with a token that misses nothing", () =>
     Effect.gen(function* () {
       const library = newLibrary();

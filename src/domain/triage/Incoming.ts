@@ -22,5 +22,5 @@ export const isFolder = (mailbox: Mailbox): boolean => {
 };
 
 /** Mail does not record who filed a message. One that is unread, or has been there since it arrived, is a rule's. */
-export const isIncoming = ({ message, isWhereItArrived }: Entry): boolean =>
-  message.mailbox.role === "inbox" || (isFolder(message.mailbox) && (!message.isRead || isWhereItArrived));
+export const isIncoming = ({ message: { mailbox, isRead }, isWhereItArrived, isMovedByUser }: Entry): boolean =>
+  mailbox.role === "inbox" || (isFolder(mailbox) && !isMovedByUser && (!isRead || isWhereItArrived));

@@ -20,6 +20,8 @@ export interface OverviewRequest {
   /** Unix seconds: where the window of recent mail starts. */
   readonly from: number;
   readonly since: SinceToken | undefined;
+  /** The Message-IDs of mail that the user has moved through this server, and that no rule filed therefore. */
+  readonly movedByUser?: ReadonlySet<string>;
   readonly after: Position | undefined;
   readonly limit: number;
 }
@@ -78,6 +80,7 @@ export interface Entry {
   readonly isDraft: boolean;
   /** Known to have reached its folder before any later mail came. */
   readonly isWhereItArrived: boolean;
+  readonly isMovedByUser?: boolean;
 }
 
 /** What the writer's own text says. */
@@ -86,7 +89,7 @@ export interface Gist {
   readonly question: string | undefined;
   /** What it asks, each with the last greeting above it. */
   readonly requests: ReadonlyArray<{ readonly sentence: string; readonly greeting: string }>;
-  /** `automatic` says that a program sent it. A `notice` only reads like a program's. Neither it nor a `closing` asks. */
+  /** `automatic` says that a program sent it. A `notice` only reads like a program's. A `closing` asks nothing. */
   readonly kind: "automatic" | "notice" | "closing" | "other";
 }
 

@@ -117,7 +117,21 @@ const approachOf = (entry: Entry, known: Knowledge): string | undefined => {
   return `Written to ${isAlias ? writtenTo.address : "you"}`;
 };
 
-export const needsReply = (conversation: Conversation, known: Knowledge): MailItem | undefined => {
+/** Whether a message that wants no reply itself leaves an earlier one as open as it was. */
+const leavesOpen = (later: Entry, earlier: Message, known: Knowledge): boolean => {
+  if (!isFromPerson(later, known)) return true;
+  const isSameWriter = addressKey(earlier.sender.address) === addressKey(later.message.sender.address);
+  if (isSameWriter && known.gist(later.message)?.kind === "closing") return true;
+  // Others may have dealt with what was asked of several.
+  const gist = known.gist(earlier);
+  const isForUserAlone = earlier.to.length > 0 && earlier.to.every(known.isOwn);
+  return gist?.question !== undefined && (isForUserAlone || gist.requests.some(known.isPutToUser));
+};
+
+/** Each message that is passed over can cost a read. */
+const MOST_PASSED_OVER = 4;
+
+export const needsReply = (conversation: Conversation, known: Knowledge, passedOver = 0): MailItem | undefined => {
   const isOpen = (entry: Entry) => isIncoming(entry) && known.isWanted(entry.message);
   if (!conversation.some((entry) => isOpen(entry) && !isFromUser(entry, known))) return undefined;
 
@@ -135,15 +149,10 @@ export const needsReply = (conversation: Conversation, known: Knowledge): MailIt
   if (message.mailbox.role === "trash" || !known.isWanted(message)) return undefined;
   if (copies.some(({ isAnswered }) => isAnswered)) return undefined;
   const approach = approachOf(shown, known);
-  if (approach === undefined) return undefined;
-
-  if (known.gist(message)?.kind === "closing") {
-    // Thanks do not take back what the same person asked before them.
+  if (approach === undefined || known.gist(message)?.kind === "closing") {
     const before = conversation.slice(conversation.indexOf(last)).filter((entry) => !copies.includes(entry));
-    const earlier = needsReply(before, known);
-    return earlier && addressKey(earlier.message.sender.address) === addressKey(message.sender.address)
-      ? earlier
-      : undefined;
+    const earlier = passedOver < MOST_PASSED_OVER ? needsReply(before, known, passedOver + 1) : undefined;
+    return earlier && leavesOpen(shown, earlier.message, known) ? earlier : undefined;
   }
   const reason = `${approach} ${ago(known.now, message)}, with no reply from you since.`;
   const hasDraft = known.hasDraft(last.thread);
@@ -155,11 +164,16 @@ const outcomeOf = (automatic: Conversation) => {
   return automatic.length > 0 ? "Only an automatic reply came." : "No answer yet.";
 };
 
+/** An absence notice or a ticket's receipt can come with no header that marks it. */
+const isAnswer = (entry: Entry, known: Knowledge): boolean => {
+  if (isFromUser(entry, known)) return false;
+  const author = known.author(entry);
+  return author === "list" || (author === "person" && known.gist(entry.message)?.kind !== "automatic");
+};
+
 export const waitingOn = (conversation: Conversation, known: Knowledge): MailItem | undefined => {
   const oldestOwn = conversation.findLastIndex((entry) => isFromUser(entry, known));
-  const answer = conversation
-    .slice(0, oldestOwn + 1)
-    .findIndex((entry) => !isFromUser(entry, known) && ["person", "list"].includes(known.author(entry)));
+  const answer = conversation.slice(0, oldestOwn + 1).findIndex((entry) => isAnswer(entry, known));
   const sinceAnswer = conversation.slice(0, answer < 0 ? oldestOwn + 1 : answer);
 
   const asking = sinceAnswer.findLast((entry) => {

@@ -6,10 +6,11 @@ import { compileQuery } from "../../bridge/BridgeQuery.ts";
 import { MailBridge } from "../../bridge/MailBridge.ts";
 import { InvalidInput } from "../../domain/Errors.ts";
 import { Limits } from "../../domain/Limits.ts";
-import { COMPLETE } from "../../domain/Mail.ts";
+import { combineCoverage, COMPLETE } from "../../domain/Mail.ts";
 import { resolveAccount } from "../../domain/Names.ts";
 import { type OverviewRequest, type Paging, type View, VIEWS } from "../../domain/triage/Overview.ts";
 import { parseSince } from "../../domain/triage/SinceToken.ts";
+import { movedByUser } from "../../operations/filing/MovedByUser.ts";
 import { compileSearch } from "../../search/Query.ts";
 import { tokenize } from "../../search/Tokens.ts";
 import * as Arguments from "../support/Arguments.ts";
@@ -137,6 +138,7 @@ export const mailOverview = defineTool({
     const among = countedMail(query, account?.id);
     const narrowing = strict && asked ? yield* compileSearch({ query: among, strict }, directory) : asked;
     const from = windowStart(view, days, yield* Clock.currentTimeMillis);
+    const filed = yield* movedByUser(Math.min(from, since?.seen.time ?? from));
 
     const request: OverviewRequest = {
       view,
@@ -145,6 +147,7 @@ export const mailOverview = defineTool({
       name: query ?? "",
       from,
       since,
+      movedByUser: filed.moved,
       after,
       limit,
     };
@@ -152,7 +155,8 @@ export const mailOverview = defineTool({
       wait > 0
         ? yield* awaitArrival(bridge, request, { refresh, seconds: Math.min(wait, LONGEST_WAIT_SECONDS) })
         : { since, coverage: refresh ? yield* refreshed(bridge, request.accounts) : COMPLETE };
-    const list = (asking: OverviewRequest) => listedView(bridge, asking, { scope, among, waited: ready.coverage });
+    const notes = combineCoverage(ready.coverage, filed.coverage);
+    const list = (asking: OverviewRequest) => listedView(bridge, asking, { scope, among, notes });
     return yield* fitting(list)({ ...request, since: ready.since });
   }),
 });

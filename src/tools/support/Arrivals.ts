@@ -48,15 +48,21 @@ const NOT_WATCHED = incomplete(
   "Nothing was waited for, since that needs Mail's database. Call again later with next_since.",
 );
 
-/** Ends when the request has an item, or at `end` on the Clock. Only a change to Mail's database has it listed again. */
+/**
+ * Ends when the request has an item, or at `end` on the Clock. It is listed again when Mail's database changes, and
+ * while some mail could not be searched, since a body or the index can catch up without such a change.
+ */
 const watch = Effect.fnUntraced(function* (bridge: MailBridgeShape, request: OverviewRequest, end: number) {
   let listedAt: string | undefined;
   while (true) {
     // Taken before the listing, so that what comes during one is noticed.
     const stamp = yield* stampOf(bridge);
     if (stamp === undefined) return incomplete("The wait ended early, as Mail's database went out of reach.");
-    if (stamp !== listedAt && (yield* bridge.overview(request)).total > 0) return COMPLETE;
-    listedAt = stamp;
+    if (stamp !== listedAt) {
+      const { total, coverage } = yield* bridge.overview(request);
+      if (total > 0) return COMPLETE;
+      listedAt = coverage.complete || request.narrowing === undefined ? stamp : undefined;
+    }
     const left = end - (yield* Clock.currentTimeMillis);
     if (left <= 0) return remark("The wait ran out. To wait on, call again with next_since as since.");
     yield* Effect.sleep(Math.min(left, LOOK_EVERY_MILLIS));

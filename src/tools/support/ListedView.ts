@@ -48,7 +48,7 @@ const nextCursor = (view: View, { items, hasMore }: Overview, nextSince: string 
 export const listedView = Effect.fnUntraced(function* (
   bridge: MailBridgeShape,
   request: OverviewRequest,
-  { scope, among, waited }: { readonly scope: SinceScope; readonly among: string; readonly waited: Coverage },
+  { scope, among, notes }: { readonly scope: SinceScope; readonly among: string; readonly notes: Coverage },
 ) {
   const { view, narrowing, from } = request;
   const overview = yield* bridge.overview(request);
@@ -74,6 +74,6 @@ export const listedView = Effect.fnUntraced(function* (
     next_since: nextSince,
     ...(counts && { counts }),
     ...(unread && { unread: unread.map((one) => ({ account: one.account.name, unread: one.unread ?? null })) }),
-    coverage: combineCoverage(coverage, waited),
+    coverage: combineCoverage(coverage, notes),
   };
 });

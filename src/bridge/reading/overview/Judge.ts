@@ -74,7 +74,7 @@ const coverageOf = (withoutHeaders: number, withoutText: number, withoutGist: nu
       ? COMPLETE
       : {
           complete: true,
-          note: `The text of ${withoutGist} of the received messages was not read, so thanks may be listed or a question in a copy missed.`,
+          note: `The text of ${withoutGist} of the received messages was not read, so thanks or an automatic reply may count, and a question in a copy be missed.`,
         },
   );
 

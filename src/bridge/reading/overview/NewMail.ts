@@ -15,7 +15,7 @@ import {
 } from "../../../domain/triage/Overview.ts";
 import type { Counters, Mark, SinceToken } from "../../../domain/triage/SinceToken.ts";
 import { arrival, conversationsOf, ownAddressTest } from "../../../domain/triage/Threads.ts";
-import { type Listing, matching, type TriageSource } from "./TriageSource.ts";
+import { type Listing, matching, recentFor, type TriageSource } from "./TriageSource.ts";
 
 const BY_DATE: Coverage = {
   complete: false,
@@ -68,7 +68,9 @@ export const listNewMail = Effect.fnUntraced(function* <E>(
   };
   const seen = since?.seen ?? { time: from, counters: undefined };
   const listed =
-    window !== undefined && since === undefined ? window : yield* source.recent([...scope], seen, directory);
+    window !== undefined && since === undefined
+      ? window
+      : yield* recentFor(source, request, [...scope], seen, directory);
   const listing = { ...listed, entries: listed.entries.filter(counts) };
   const { matches, coverage } = yield* matching(source, narrowing, listing.entries);
   const itemsOf = (entries: Listing["entries"]) =>
@@ -88,6 +90,8 @@ export const listNewMail = Effect.fnUntraced(function* <E>(
   const reached = (earlier: Mark): Mark => ({ time: present.time, counters: present.counters ?? earlier.counters });
   const tokenAfter = (last: MailItem | undefined): SinceToken => {
     if (present.counters === undefined && !listing.coverage.complete && last === undefined) return { seen };
+    // Mail that could not be searched may yet match, and with nothing listed, nothing can show twice.
+    if (present.counters !== undefined && !coverage.complete && items.length === 0) return since ?? { seen };
     if (last === undefined) return { seen: reached(cut?.until ?? seen) };
     if (cut !== undefined && rest.includes(last)) return { seen, cut: { until: cut.until, shown: last.position } };
     const base = cut?.until ?? seen;

@@ -4,7 +4,7 @@ import type { InvalidInput } from "../../../domain/Errors.ts";
 import { Limits } from "../../../domain/Limits.ts";
 import { COMPLETE, type Coverage, type Directory, incomplete, type Mailbox } from "../../../domain/Mail.ts";
 import type { Search } from "../../../domain/Search.ts";
-import type { Entry } from "../../../domain/triage/Overview.ts";
+import type { Entry, OverviewRequest } from "../../../domain/triage/Overview.ts";
 import type { Sighting } from "../../../domain/triage/People.ts";
 import type { Counters, Mark } from "../../../domain/triage/SinceToken.ts";
 import type { Reader } from "../Reader.ts";
@@ -48,6 +48,19 @@ export interface TriageSource<E> {
 export const WINDOW_CUT = incomplete(
   `Only the newest ${Limits.overviewMessages} messages were looked at. Ask for fewer days.`,
 );
+
+/** What reached the scope after the mark, with the user's own moves known. */
+export const recentFor = <E>(
+  source: TriageSource<E>,
+  { movedByUser }: OverviewRequest,
+  ...where: Parameters<TriageSource<E>["recent"]>
+): Effect.Effect<Listing, E | InvalidInput> =>
+  Effect.map(source.recent(...where), ({ entries, coverage }) => ({
+    entries: entries.map((entry) =>
+      movedByUser?.has(entry.message.headerId ?? "") ? { ...entry, isMovedByUser: true } : entry,
+    ),
+    coverage,
+  }));
 
 /** Without a search, every entry matches. */
 export const matching = <E>(

@@ -36,7 +36,7 @@ import {
 import { fold } from "../../../search/Words.ts";
 import { makeJudge } from "./Judge.ts";
 import { inboxesOf, isWantedBy, listNewMail, newView, presentMark } from "./NewMail.ts";
-import { type Listing, matching, type TriageSource } from "./TriageSource.ts";
+import { type Listing, matching, recentFor, type TriageSource } from "./TriageSource.ts";
 
 export type Views<E> = (request: OverviewRequest, directory: Directory) => Effect.Effect<Overview, E | InvalidInput>;
 
@@ -61,8 +61,8 @@ const correspondentsFirst = (items: ReadonlyArray<MailItem>, isCorrespondent: Kn
 
 export const makeViews = <E>(source: TriageSource<E>): Views<E> => {
   const judge = makeJudge(source);
-  const windowOf = (scope: ReadonlyArray<Mailbox>, { from }: OverviewRequest, directory: Directory) =>
-    source.recent(scope, { time: from, counters: undefined }, directory);
+  const windowOf = (scope: ReadonlyArray<Mailbox>, request: OverviewRequest, directory: Directory) =>
+    recentFor(source, request, scope, { time: request.from, counters: undefined }, directory);
 
   /** Tells for the senders of the window's incoming mail, and of `more`, whether the user has written to them. */
   const correspondentTest = Effect.fnUntraced(function* (
