@@ -12,6 +12,7 @@ export const TRANSPORTS = ["stdio", "streamable-http"] as const;
 export type Transport = (typeof TRANSPORTS)[number];
 
 export const DEFAULT_TIMEOUT_SECONDS = 120;
+export const DEFAULT_SEARCH_LIMIT = 10;
 
 /** A connected account, as `servers.json` holds it. */
 export interface ServerAccount {
@@ -76,7 +77,7 @@ export const withDefaults = (home: string, given: GivenSettings): SettingsValues
     visibleDrafts: given.visibleDrafts ?? true,
     attachmentRoot: given.attachmentRoot,
     scriptTimeoutSeconds: given.scriptTimeoutSeconds ?? DEFAULT_TIMEOUT_SECONDS,
-    defaultSearchLimit: given.defaultSearchLimit ?? 10,
+    defaultSearchLimit: given.defaultSearchLimit ?? DEFAULT_SEARCH_LIMIT,
     accounts: given.accounts,
     library,
     stateDir: given.stateDir ?? join(ownLibrary, "Application Support", "apple-mail-mcp"),

@@ -1,8 +1,9 @@
 /** Saves a file inside the attachment folder. It never replaces a file, and never writes through a link out of it. */
 import * as Effect from "effect/Effect";
+import * as Option from "effect/Option";
 import * as Predicate from "effect/Predicate";
 import { constants } from "node:fs";
-import { copyFile, mkdir, realpath } from "node:fs/promises";
+import { copyFile, mkdir, realpath, stat } from "node:fs/promises";
 import { basename, join, relative, sep } from "node:path";
 import { safeFileName } from "../domain/FileName.ts";
 import { nameKey } from "../domain/NameKey.ts";
@@ -15,10 +16,14 @@ const unlessThere = (creation: Promise<unknown>): Promise<boolean> =>
     (cause) => (Predicate.hasProperty(cause, "code") && cause.code === "EEXIST" ? false : Promise.reject(cause)),
   );
 
+const HIDDEN = "has a part that starts with a dot";
+const isHidden = (part: string): boolean => part.trimStart().startsWith(".");
+
 /** A file in a Library folder can be a launch agent or one of Mail's own, and the state folder says where mail is sent. */
 const checkFolder = Effect.fnUntraced(function* (root: string, folder: string, asked: string) {
   const { stateDir, library } = yield* Settings;
   if (!isInside(root, folder)) return yield* refuse(asked, `would lie outside the attachment folder ${root}`);
+  if (relative(root, folder).split(sep).some(isHidden)) return yield* refuse(asked, HIDDEN);
   if (mayBeInside(stateDir, folder)) return yield* refuse(asked, "would lie in this server's state folder");
   const isMails = ["Mail", "Accounts"].some((name) => mayBeInside(join(library, name), folder));
   if (isMails || folder.normalize("NFKC").toLowerCase().split(sep).includes("library")) {
@@ -27,7 +32,7 @@ const checkFolder = Effect.fnUntraced(function* (root: string, folder: string, a
   return folder;
 });
 
-/** The folders below the root, and the file's name unless the path ends in a slash. */
+/** The folders below the root, and the file's name unless the path ends in a slash or names a folder. */
 const partsOf = Effect.fnUntraced(function* (root: string, saveAs: string) {
   if (/[\p{Cc}\p{Cf}]/u.test(saveAs)) return yield* refuse(saveAs, "has a control character in its path");
   const path = fromRoot(root, saveAs);
@@ -35,12 +40,10 @@ const partsOf = Effect.fnUntraced(function* (root: string, saveAs: string) {
   const base = [root, (yield* Settings).attachmentRoot ?? root].find((folder) => isInside(folder, path));
   if (base === undefined) return yield* refuse(saveAs, `would lie outside the attachment folder ${root}`);
   const parts = relative(base, path).split(sep).filter(Boolean);
-  if (
-    [...parts, ...saveAs.split("/").filter((part) => part === "..")].some((part) => part.trimStart().startsWith("."))
-  ) {
-    return yield* refuse(saveAs, "has a part that starts with a dot");
-  }
-  return saveAs.endsWith("/")
+  if (parts.some(isHidden) || saveAs.split("/").includes("..")) return yield* refuse(saveAs, HIDDEN);
+  // Whatever keeps the path from being looked at fails the save too, with its cause.
+  const found = yield* Effect.option(Effect.tryPromise(() => stat(path)));
+  return saveAs.endsWith("/") || Option.exists(found, (entry) => entry.isDirectory())
     ? { folders: parts, name: undefined }
     : { folders: parts.slice(0, -1), name: parts.at(-1) };
 });

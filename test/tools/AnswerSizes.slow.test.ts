@@ -128,6 +128,7 @@ describe("with default arguments", () => {
       return ids;
     };
     await idsIn("mail_search_messages", { query: "subject:marathon" }, "results");
+    await idsIn("mail_search_messages", { query: "subject:marathon", limit: 10 }, "results");
     await idsIn("mail_search_messages", { query: "marathon", sort: "relevance" }, "results");
     for (let n = 0; n < 14; n++) deliver(library, { subject: `Sprint ${n} ${LONG}` });
     await idsIn("mail_overview", { view: "new", query: "subject:sprint" }, "items");

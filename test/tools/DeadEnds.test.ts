@@ -4,6 +4,13 @@ import { startOnSample } from "../support/Instance.ts";
 import { deliver, subjectsIn, withLibrary } from "../support/Mailboxes.ts";
 
 describe("a name that an error offers", () => {
+  it("is never that of Sent for a target", async () => {
+    const { fail, idOf } = startOnSample();
+    const { details } = await fail("mail_move_message", { message_id: await idOf("bakery"), target_mailbox: "Snt" });
+    expect(details.candidates).toContain("Work: Archive");
+    expect(details.candidates.join()).not.toMatch(/Sent/);
+  });
+
   it("is accepted wherever a mailbox or an account is named", async () => {
     const { library, call, fail, idOf } = startOnSample();
     withLibrary(library, ({ addMailbox }) => addMailbox("Work", "Taxes/2025"));

@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import PostalMime from "postal-mime";
 import { describe, expect, it } from "vitest";
@@ -54,6 +54,16 @@ describe("saving a message", () => {
     setSwitches(library, { automation: "denied" });
     const { error_code } = await fail("mail_get_message", { message_id: await idOf("subject:deeds"), save: true });
     expect([error_code, readdirSync(root)]).toEqual(["PERMISSION_DENIED", []]);
+  });
+
+  it("goes into a folder that is named, but not through a link into a hidden one", async () => {
+    const { root, call, fail, idOf } = begin();
+    for (const folder of ["Cases", ".hidden"]) mkdirSync(join(root, folder));
+    symlinkSync(join(root, ".hidden"), join(root, "shown"));
+    const message_id = await idOf("bakery");
+    expect((await call("mail_get_message", { message_id, save_as: "Cases" })).saved_path).toMatch(/\/Cases\/.+\.eml$/);
+    expect((await fail("mail_get_message", { message_id, save_as: "shown/a.eml" })).message).toContain("a dot");
+    expect(readdirSync(join(root, ".hidden"))).toEqual([]);
   });
 
   it("takes a chosen name, under the policy, and does not claim to be read-only", async () => {

@@ -13,7 +13,13 @@ import {
   type MessageRef,
   unlistedMailbox,
 } from "../../domain/Mail.ts";
-import { mailboxWithRole, placeOfTarget, resolveTarget, resolveTargetAccount } from "../../domain/Names.ts";
+import {
+  describeMailbox,
+  mailboxWithRole,
+  placeOfTarget,
+  resolveTarget,
+  resolveTargetAccount,
+} from "../../domain/Names.ts";
 import type { Gate } from "../Gate.ts";
 import { servesAs } from "../ThreadCopies.ts";
 
@@ -37,6 +43,11 @@ const refuseSent = (target: Pick<Mailbox, "role" | "path">) =>
   servesAs(target, "sent")
     ? Effect.fail(new InvalidInput({ message: `"${target.path}" is for sent mail, and only undo moves mail there.` }))
     : Effect.void;
+
+const withoutSent = ({ target, message, candidates }: TargetNotFound, { mailboxes }: Directory) => {
+  const sent = new Set(mailboxes.filter((mailbox) => servesAs(mailbox, "sent")).map(describeMailbox));
+  return new TargetNotFound({ target, message, candidates: candidates.filter((name) => !sent.has(name)) });
+};
 
 const newPath = (name: string) => {
   const parts = name
@@ -67,7 +78,7 @@ const moveIn = Effect.fnUntraced(function* (directory: Directory, home: Account,
   const existing =
     byRole ??
     (yield* Effect.catchTag(resolveTarget(directory, account, name), "TargetNotFound", (error) =>
-      request.create === true ? Effect.undefined : Effect.fail(error),
+      request.create === true ? Effect.undefined : Effect.fail(withoutSent(error, directory)),
     ));
   const target = existing ?? unlistedMailbox(account, yield* newPath(name));
   yield* refuseSent(target);

@@ -2,6 +2,7 @@
 import * as Context from "effect/Context";
 import * as Effect from "effect/Effect";
 import * as Predicate from "effect/Predicate";
+import { DEFAULT_SEARCH_LIMIT } from "../../domain/Settings.ts";
 import { page, type Page } from "../../mime/Paging.ts";
 import type { ObjectSchema } from "./ObjectSchema.ts";
 
@@ -18,7 +19,9 @@ export const Room = Context.Reference<number>("effect-apple-mail-mcp/Room", { de
 
 const asksForMore = ({ properties }: ObjectSchema, args: unknown): boolean => {
   const given = (name: string) => (name in properties && Predicate.hasProperty(args, name) ? args[name] : undefined);
-  const isRaised = (name: string) => Number(given(name)) > Number(properties[name]?.["default"] ?? 0);
+  // A search has no default in its schema, since a setting can change it.
+  const isRaised = (name: string) =>
+    Number(given(name)) > Number(properties[name]?.["default"] ?? DEFAULT_SEARCH_LIMIT);
   return isRaised("limit") || isRaised("max_chars") || Boolean(given("message_ids"));
 };
 
