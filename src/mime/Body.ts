@@ -27,6 +27,7 @@ export interface Body {
   readonly html: Array<string>;
   readonly passages: Array<Passage>;
   readonly links: Array<Link>;
+  /** An attached message whose text was read has its subject as `title`. */
   readonly files: Array<{ readonly part: Part; readonly title?: string | undefined }>;
   /** Plain versions that say much more than the HTML that is shown in their place. */
   readonly unshown: Array<Part>;

@@ -45,8 +45,10 @@ export interface TextStart extends BodyState {
   readonly text: string;
   /** The message's own headers, with encoded words still encoded. */
   readonly fields: ReadonlyArray<Header>;
-  /** The files that came before the text was long enough. */
+  /** The files that came before the text was long enough, but for those that hold the text itself or some of it. */
   readonly files: ReadonlyArray<FileInfo>;
+  /** Whether some of it is encrypted. */
+  readonly sealed: boolean;
   /** The map of the first HTML part, if that was read to its end and is worth one: see `html/TextMap.ts`. */
   readonly textMap: Uint8Array | undefined;
 }
@@ -137,10 +139,12 @@ export const readTextStart = async (
   withBytes(source.open(), async (bytes) => {
     const walk = newWalk(source, budget);
     const root = rootPart(bytes, walk);
-    const { texts, files, textNotOnDisk, makeTextMap } = await readBody(root, walk, maxChars);
+    const { texts, files, textNotOnDisk, sealed, makeTextMap } = await readBody(root, walk, maxChars);
     const { text } = page(joined(texts), 0, maxChars);
-    const infos = files.map((file) => infoOf(file, undefined));
-    return { text, fields: root.fields, files: infos, textNotOnDisk, textMap: makeTextMap?.() };
+    const infos = files
+      .filter(({ part, title }) => title === undefined && !isSmime(part))
+      .map((file) => infoOf(file, undefined));
+    return { text, fields: root.fields, files: infos, textNotOnDisk, sealed, textMap: makeTextMap?.() };
   });
 
 const findPayload = async (bytes: Bytes, number: string, walk: Walk): Promise<Payload | undefined> => {

@@ -1,11 +1,13 @@
 /** What an agent should try next, when a search found nothing or did not take its query as meant. */
 import type { CompiledSearch } from "./Query.ts";
-import { hasOptionalWords } from "./relevance/RankingTerms.ts";
+import { hasOptionalWords, MOST_TERMS } from "./relevance/RankingTerms.ts";
 import { leavesOf } from "./Match.ts";
 
 export interface Searched extends Pick<CompiledSearch, "filter" | "doubts"> {
   /** `unranked` when relevance was asked for and the hits are by date. */
   readonly order: "newest" | "relevance" | "unranked";
+  /** Whether the description was too long for all of it to rank. */
+  readonly isCut: boolean;
   readonly foundNothing: boolean;
 }
 
@@ -24,7 +26,7 @@ const doubtHint = (doubt: string): string =>
 
 const emptyHint = ({ filter, order }: Searched): string => {
   if (order === "newest" && hasOptionalWords(filter)) {
-    return 'No message has all of these words. Try sort="relevance", which needs only some of them.';
+    return 'Nothing matches the whole query. Try sort="relevance", which needs only some of the words, or fewer operators.';
   }
   return leavesOf(filter).some(({ leaf }) => leaf._tag === "Text")
     ? "Nothing matches. Try other words, a prefix* or fewer operators."
@@ -37,5 +39,6 @@ export const hintFor = (searched: Searched): string | null =>
     ...(searched.order === "unranked"
       ? ["These hits hold every word and are by date, as they could not be ranked."]
       : []),
-    ...(searched.foundNothing && searched.doubts.length === 0 ? [emptyHint(searched)] : []),
+    ...(searched.isCut ? [`Only the first ${MOST_TERMS} words were looked for. Give a shorter description.`] : []),
+    ...(searched.foundNothing ? [emptyHint(searched)] : []),
   ].join(" ") || null;

@@ -1,14 +1,16 @@
 /** Numbers that are written in groups, such as 12,800.00 and 138 0013 8000, as they are also typed: in one piece. */
 
 /** What may stand between two groups of one number. */
-export const BETWEEN_DIGITS = "[ ,.'()-]";
+export const BETWEEN_DIGITS = String.raw`[ ,.'()\u2010-\u2014\u2212-]`;
 
 // It starts with the digit, and looks behind only then, so that all other text is passed over quickly.
 const GROUPED = new RegExp(String.raw`\d(?<!\d\d)(?:\d*(?:${BETWEEN_DIGITS}{1,3}\d+){1,40}|(?<=\+\d)\d{10,14})`, "g");
 const AMOUNT = /(?<!\d)(\d{1,3}([,.' ])\d{3}(?:\2\d{3})*)([.,]\d\d?)?(?!\d)/g;
 const DECIMAL = /^(?:\d+|\d{1,3}(?:[,.' ]\d{3})+)[.,]\d\d?$/;
+const NO_CENTS = /(?<=\d{3})[.,]00$/;
 /** The digits of a phone, account or parcel number. */
-const [SHORTEST_CODE, LONGEST_CODE] = [7, 24];
+export const SHORTEST_CODE = 7;
+const [SHORTEST_NATIONAL, LONGEST_CODE] = [9, 24];
 /** More groups than this are a row of a table. */
 const MOST_GROUPS = 8;
 
@@ -32,12 +34,39 @@ const readingsOf = (run: string): ReadonlyArray<string> => {
   return [...codes, ...amounts];
 };
 
-/** Every way to write the grouped numbers of a folded text in one piece. */
-export const joinedNumbersIn = (folded: string): ReadonlyArray<string> =>
-  [...new Set(folded.match(GROUPED))].flatMap(readingsOf);
+/** The letters that touch a number, as in INV-2026-0042 and 金额12,800元. */
+const [LEADING, TRAILING] = [
+  /(?:(?<![a-z])[a-z]{1,4}-?|[\u4e00-\u9fff]{1,4}[:¥ ]{0,2})$/,
+  /^(?:[a-z]{1,4}(?![a-z])|[\u4e00-\u9fff]{1,4})/,
+];
+const REACH = 6;
 
-/** A query's folded text as it stands, with its numbers in one piece, and with no cents where they are zero. */
+/** Every way to write the grouped numbers of a folded text in one piece. The likeliest keeps its letters. */
+export const joinedNumbersIn = (folded: string): ReadonlyArray<string> => {
+  const known = new Map<string, ReadonlyArray<string>>();
+  const joined = new Set<string>();
+  for (const { 0: run, index } of folded.matchAll(GROUPED)) {
+    const readings = known.get(run) ?? readingsOf(run);
+    known.set(run, readings);
+    const [likeliest, ...others] = readings;
+    if (likeliest === undefined) continue;
+    const before = LEADING.exec(folded.slice(Math.max(0, index - REACH), index))?.[0] ?? "";
+    const after = TRAILING.exec(folded.slice(index + run.length, index + run.length + REACH))?.[0] ?? "";
+    for (const reading of [before + likeliest + after, ...others]) joined.add(reading);
+    if (after !== "" && NO_CENTS.test(likeliest)) joined.add(likeliest.replace(NO_CENTS, "") + after);
+  }
+  return [...joined];
+};
+
+/** A phone number without its country's code, whose end only a separator can show. */
+const nationalForms = (folded: string): ReadonlyArray<string> => {
+  const [, code = "", rest = ""] = /^\+(\d+)([\d ().-]*)$/.exec(folded) ?? [];
+  const forms = rest === "" ? [1, 2, 3].map((length) => code.slice(length)) : [rest.replace(/\D/g, "")];
+  return forms.filter(({ length }) => length >= SHORTEST_NATIONAL);
+};
+
+/** A query's folded text as it stands, with its numbers in one piece, and with no zero cents or country's code. */
 export const spellingsOfNumbers = (folded: string): ReadonlyArray<string> => {
   const joined = folded.replace(GROUPED, (run) => (/\D/.test(run) ? (readingsOf(run)[0] ?? run) : run));
-  return [...new Set([folded, joined, joined.replace(/(?<=\d{3})[.,]00$/, "")])];
+  return [...new Set([folded, joined, joined.replace(NO_CENTS, ""), ...nationalForms(folded)])];
 };

@@ -35,6 +35,14 @@ const placeBeforeFolding = (text: string, place: number): number => {
   return low;
 };
 
+const REST_OF_WORD = /[a-z\d\u00c0-\u024f]{0,40}/iy;
+
+/** Pieces are cut between words, or "please" could pass for "lease". They overlap by more than that moves a cut. */
+const wordEnd = (text: string, at: number): number => {
+  REST_OF_WORD.lastIndex = at;
+  return REST_OF_WORD.test(text) ? REST_OF_WORD.lastIndex : at;
+};
+
 const bestIn = (folded: string, locators: ReadonlyArray<Locator>) => {
   const placesByTerm = locators.map((locate) => locate(folded, PLACES_IN_A_PIECE));
   let best = { place: 0, worth: 0 };
@@ -72,11 +80,12 @@ export const passageFinder = (terms: ReadonlyArray<Term>) => {
     const isSettled = () => best.worth === locators.length || (best.worth > 0 && start >= COMPARED);
     for (let length; start < text.length && !isSettled(); start += length) {
       length = Math.min(FIRST_PIECE + start, LONGEST_PIECE);
-      const piece = text.slice(start, start + length + LENGTH);
+      const from = start && wordEnd(text, start);
+      const piece = text.slice(from, wordEnd(text, start + length + LENGTH));
       const folded = foldLetters(piece);
       const { place: found, worth } = bestIn(folded, locators);
       if (worth <= best.worth) continue;
-      best = { at: start + (folded.length === piece.length ? found : placeBeforeFolding(piece, found)), worth };
+      best = { at: from + (folded.length === piece.length ? found : placeBeforeFolding(piece, found)), worth };
     }
     return {
       line: lineAt(text, best.at),

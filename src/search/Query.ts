@@ -5,7 +5,8 @@ import { InvalidInput, type NameError } from "../domain/Errors.ts";
 import { Limits } from "../domain/Limits.ts";
 import type { Account, Directory, Mailbox } from "../domain/Mail.ts";
 import { mailboxesOf, nameKey, ownAddresses, resolveAccount, resolveMailboxes } from "../domain/Names.ts";
-import type { Filter, Search, TextFilter } from "../domain/Search.ts";
+import type { Filter, Search } from "../domain/Search.ts";
+import { withWholeNumbers } from "./GroupedNumbers.ts";
 import { type Circumstances, operatorFilter, refusalOf, textFilter } from "./Operators.ts";
 import { type Clause, parse, type Syntax } from "./Syntax.ts";
 import { OPERATORS } from "./Tokens.ts";
@@ -71,24 +72,8 @@ const anyOf = (filters: ReadonlyArray<Filter>): Filter =>
     ? { _tag: "In", mailboxes: [...new Set(filters.flatMap((filter) => filter.mailboxes))] }
     : { _tag: "Or", filters };
 
-const isDigits = (filter: Filter): filter is TextFilter =>
-  filter._tag === "Text" &&
-  filter.field === "any" &&
-  !filter.wholeWords &&
-  !filter.inAttachments &&
-  /^\+?\d{2,8}$/.test(filter.text);
-
-/** `138 0013 8000` is three terms, or else one number. */
-const orOneNumber = (filters: ReadonlyArray<Filter>): ReadonlyArray<Filter> => {
-  const groups = filters.filter(isDigits);
-  const [first] = groups;
-  if (first === undefined || groups.length < 2 || groups.length < filters.length) return filters;
-  const whole: Filter = { ...first, text: groups.map(({ text }) => text).join(" ") };
-  return [{ _tag: "Or", filters: [{ _tag: "And", filters }, whole] }];
-};
-
 const allOf = (given: ReadonlyArray<Filter>): Filter => {
-  const filters = orOneNumber(given.filter((filter) => filter !== EVERYTHING));
+  const filters = withWholeNumbers(given.filter((filter) => filter !== EVERYTHING));
   return filters.length > 1 ? { _tag: "And", filters } : (filters[0] ?? EVERYTHING);
 };
 

@@ -5,6 +5,9 @@ import TAIWAN from "opencc-js/dict/TWVariantsRev";
 
 const MAY_HOLD_HAN = /[\u3400-\u9fff\ud840-\ud8bf]/;
 
+/** Everyday words that the tables fold only as phrases, such as 回覆, 瞭解, 帳號 and 甚麼. */
+const IN_PHRASES = "覆 复|瞭 了|帐 账|甚 什";
+
 const pairsIn = (table: string) =>
   table.split("|").map((pair): [string, string] => {
     const [from = "", to = ""] = pair.split(" ");
@@ -12,7 +15,7 @@ const pairsIn = (table: string) =>
   });
 
 const loadTable = (): ReadonlyMap<string, string> => {
-  const table = new Map(pairsIn(TRADITIONAL));
+  const table = new Map(pairsIn(`${TRADITIONAL}|${IN_PHRASES}`));
   const simplified = new Set(table.values());
   // A regional form, such as 著 for 着, leads to the standard one unless it is itself what others are folded to.
   for (const [variant, standard] of pairsIn(`${TAIWAN}|${HONG_KONG}`)) {

@@ -4,8 +4,8 @@ import { toSimplified } from "./Simplified.ts";
 import { stem } from "./Stem.ts";
 
 const NOT_ASCII = /[^\0-\x7f]+/g;
-// Only the accents of alphabets: the marks of kana and of Indic scripts make other letters.
-const IGNORED = /[\u0300-\u036f]|\p{Default_Ignorable_Code_Point}/gu;
+// Only the accents of alphabets and the vowel marks of Arabic: the marks of kana and of Indic scripts make other letters.
+const IGNORED = /[\u0300-\u036f\u064b-\u065f]|\p{Default_Ignorable_Code_Point}/gu;
 const PLAIN: Readonly<Record<string, string>> = {
   ß: "ss",
   æ: "ae",

@@ -40,6 +40,43 @@ describe("the text of attachments", () => {
     expect((await search("zeppelin subject:contract")).coverage.note).toBeNull();
   });
 
+  it("is read by a file's name, whatever type it was sent as", async () => {
+    const { subjects } = await toolsOver([
+      { subject: "Word", files: [{ name: "a.docx", content: docx(["pangolin"]), type: "image/png" }] },
+      {
+        subject: "Drawing",
+        files: [{ name: "b.svg", content: "<svg><text>pangolin</text></svg>", type: "image/svg+xml" }],
+      },
+    ]);
+    expect(await subjects("pangolin")).toEqual(["Drawing", "Word"]);
+  });
+
+  it("counts as unsearched in an attached message that Mail has not downloaded, until it has", async () => {
+    const files = [{ name: "a.eml", content: "Subject: Inner\n\npangolin", type: "message/rfc822" }];
+    const { library, ids, build, search } = await toolsOver([{ text: "See", files, storage: "partial-empty" }]);
+    expect(await search("pangolin")).toMatchObject({ count: 0, coverage: { complete: false } });
+    library.deliverBody(ids[0]!);
+    await build();
+    expect(await search("pangolin")).toMatchObject({ count: 1, coverage: { complete: true } });
+  });
+
+  it("keeps what cannot be read, encrypted mail too, from being changed for lacking a word", async () => {
+    const { search, call } = await toolsOver([
+      { subject: "Torn", files: [file("torn.pdf", "%PDF-1.4 torn")] },
+      { subject: "Sealed", text: "-----BEGIN PGP MESSAGE-----\n\nhQEMA\n-----END PGP MESSAGE-----" },
+      { subject: "Plain", text: "A picnic" },
+    ]);
+    expect((await search("invoice")).coverage.note).toMatch(/2 attachments could not be read.*encrypted/);
+    expect(await call("mail_organize", { action: "delete", query: "-invoice" })).toMatchObject({
+      sample: [{ subject: "Plain" }],
+      coverage: { complete: false, note: expect.stringContaining("Left out 2 messages") },
+    });
+    expect(await call("mail_organize", { action: "delete", query: "picnic" })).toMatchObject({
+      matched: 1,
+      coverage: { complete: true },
+    });
+  });
+
   it("counts as unsearched while it waits, is read once, and is read when it arrives late", async () => {
     const { library, indexFolder, indexFile, server: open } = setUp();
     const files = [file("notes.txt", "pangolin")];

@@ -52,6 +52,36 @@ describe("queries", () => {
     expect((await search("NDA")).hint).toBeNull();
   });
 
+  it.each([
+    ["电话13900139000", ["139 0013 9000 from:bo", "电话 139 0013 9000", "+86 139 0013 9000", "+8613900139000"]],
+    ["Call 4155550199", ["(415) 555-0199", "call 415 555-0199"]],
+    ["Call 212\u2011555\u20110147 or 646–555–0148", ["2125550147", "6465550148"]],
+    ["金额12,800.00元，电话：138 0013 8000", ["12800元", "金额12800", "电话13800138000"]],
+    ["INV-2026-0042 to DE89 3704 0044 0532 0130 00", ["INV20260042", "DE89370400440532013000"]],
+    ["Total 45600", ["45,600"]],
+    ["請回覆，我已瞭解這個帳號", ["回复", "了解", "账号"]],
+    ["الفَاتُورَة", ["الفاتورة"]],
+  ])("find %s however it is typed, in either order", async (text, queries) => {
+    const { subjects } = await toolsOver([
+      { subject: "it", text },
+      { subject: "other", text: "Nothing" },
+    ]);
+    for (const query of queries) {
+      expect(await subjects(query), query).toEqual(["it"]);
+      expect((await subjects(query, { sort: "relevance" }))[0], query).toBe("it");
+    }
+  });
+
+  it("show no passage for the end of a longer word", async () => {
+    const mail = [397, 398, 399, 400].map((at) => ({
+      text: `${"- ".repeat(200).slice(-at)}please${" x".repeat(200)} lease ends`,
+    }));
+    const { search } = await toolsOver(mail);
+    expect((await search("lease")).results).toMatchObject(
+      mail.map(() => ({ preview: expect.stringContaining("lease ends") })),
+    );
+  });
+
   it("are refused where scripts cannot answer them", async () => {
     const { fail } = await toolsOver(MAIL, { store: false, index: false });
     for (const query of ["attachment:terms", "-is:bulk"]) {

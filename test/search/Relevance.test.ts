@@ -181,6 +181,42 @@ describe("search by relevance", () => {
     expect(pages.map(({ messages }) => messages[0]?.number)).toEqual(ids);
   });
 
+  it("finds what a message says among the many answers that quote it", async () => {
+    const said = "The gate code is 4471 and the spare key is under the flowerpot.";
+    const thread = { inReplyTo: "first@x.example", references: ["first@x.example"] };
+    const { subjects } = await toolsOver([
+      { subject: "Weekend", messageId: "first@x.example", text: said },
+      ...many(7, () => ({ ...thread, subject: "Re: Weekend", text: `Thanks\n\n> ${said}` })),
+      ...many(25, (n) => ({ subject: `Offer ${n}`, text: "Use this code." })),
+    ]);
+    expect((await subjects("gate code spare key flowerpot", RANKED))[0]).toBe("Weekend");
+  });
+
+  it("finds words that stand together behind much newer mail that has them apart", async () => {
+    const { subjects } = await toolsOver([
+      { subject: "Flat", text: "Your security deposit will be returned." },
+      ...many(45, (n) => ({ subject: `Bank ${n}`, text: `Security notice.\n${FILLER}Deposit made.` })),
+    ]);
+    expect((await subjects("security deposit", RANKED))[0]).toBe("Flat");
+  });
+
+  it("takes a term that is no word of any mail for a fragment of a sender or subject", async () => {
+    const { subjects } = await toolsOver([
+      { subject: "Sender", from: "billing@acmecorp.example", text: "A bill" },
+      { subject: "MyQuarterlyReport" },
+      { subject: "Other", text: "A bill" },
+    ]);
+    expect(await subjects("acme bill", RANKED)).toEqual(["Sender", "Other"]);
+    expect(await subjects("quarterly", RANKED)).toEqual(["MyQuarterlyReport"]);
+  });
+
+  it("goes by the end of a long description too, and says when one is too long", async () => {
+    const { search } = await toolsOver([{ subject: "仓库", text: "仓库漏水" }]);
+    const rambling = (length: number) => String.fromCodePoint(...Array.from({ length }, (_, n) => 0x6200 + n));
+    expect(await search(`${rambling(60)}仓库漏水`, RANKED)).toMatchObject({ count: 1, hint: null });
+    expect((await search(`${rambling(120)}仓库漏水`, RANKED)).hint).toContain("Only the first 96");
+  });
+
   it("ranks by headers with the index off, and says so", async () => {
     const mail = [{ subject: "Lease renewal" }, { subject: "Lease" }, { subject: "Please" }];
     const { search } = await toolsOver(mail, { index: false });

@@ -3,7 +3,8 @@ import { Limits } from "../../domain/Limits.ts";
 import { type DocumentFile, type DocumentText, pictureType, unreadable } from "../documents/Formats.ts";
 import { TOO_MUCH_TEXT } from "../PlainText.ts";
 import { newUnpacking, type Unpacking } from "./Container.ts";
-import { type Depth, mimeTypeOf, openFile, refusalOf, unpackEntry } from "./Opening.ts";
+import { mayHoldText } from "./MayHoldText.ts";
+import { type Depth, openFile, refusalOf, unpackEntry } from "./Opening.ts";
 
 export interface FileText {
   /** Such as `outer.zip/inner.pdf`, which `mail_get_attachment` takes. */
@@ -11,14 +12,12 @@ export interface FileText {
   readonly content: DocumentText;
 }
 
-const NO_TEXT = /^(?:image\/(?!svg)|audio\/|video\/)/;
-
 async function* textsIn(file: DocumentFile, where: Depth, unpacking: Unpacking): AsyncGenerator<FileText> {
   if (pictureType(file.bytes) !== undefined) return;
   const { content, entries } = await openFile(file, where, unpacking);
   yield { path: where.path, content };
   for (const entry of entries) {
-    if (NO_TEXT.test(mimeTypeOf(entry))) continue;
+    if (!mayHoldText(entry)) continue;
     const path = `${where.path}/${entry.name}`;
     const inner = await unpackEntry(entry, unpacking).catch(refusalOf);
     if ("_tag" in inner) yield { path, content: inner };

@@ -32,7 +32,7 @@ const FIELDS: Readonly<Record<HeaderField, readonly [keyof typeof TEXTS, string]
   filenames: ["files", "SELECT ROWID AS id, message, ROWID AS entry FROM attachments"],
 };
 
-const FIELD_NAMES: ReadonlyArray<HeaderField> = ["subject", "sender", "to", "cc", "filenames"];
+export const FIELD_NAMES: ReadonlyArray<HeaderField> = ["subject", "sender", "to", "cc", "filenames"];
 
 // Small enough for each load to be garbage of the short-lived kind, which keeps the heap small.
 const TEXTS_AT_ONCE = 1_000;

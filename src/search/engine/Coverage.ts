@@ -26,19 +26,21 @@ export interface Gap {
 const notIndexed = (cause: string | undefined) =>
   cause === undefined ? "the index is still being built." : `they are not in the index. ${cause}`;
 const NOT_STORED = "Mail has not stored their text on this Mac.";
+const UNREADABLE = "as with a scan, a damaged or locked file, or encrypted mail.";
 const NOT_DOWNLOADED = "Mail has not downloaded them.";
 
 /** For choosing mail to change, where the count has to be exact. `rows` holds only mail that was left out. */
 export const selectionCoverage = ({ rows, size, tally, withFiles, cause }: Gap): Coverage => {
   const leftOut = firstOf(rows, size - 1, Infinity);
   if (leftOut.length === 0) return COMPLETE;
-  const has = (set: "waiting" | "lacking" | "waitingFiles" | "absentFiles") =>
+  const has = (set: "waiting" | "lacking" | "waitingFiles" | "absentFiles" | "unreadableFiles") =>
     leftOut.some((position) => tally?.[set].has(position));
   const reasons = [
     tally === undefined && cause,
     (has("waiting") || (withFiles && has("waitingFiles"))) && notIndexed(cause),
     has("lacking") && NOT_STORED,
     withFiles && has("absentFiles") && "Mail has not downloaded their attachments.",
+    withFiles && has("unreadableFiles") && `Some of it could not be read, ${UNREADABLE}`,
   ];
   return incomplete(
     `Left out ${counted(leftOut.length, "message")} whose text could not be searched: ${reasons.filter(Boolean).join(" Also, ")}`,
@@ -89,5 +91,5 @@ export const unreadableCoverage = (rows: Seek, size: number, tally: Tally): Cove
   const amount = amountOfFiles(rows, size, tally, "unreadable");
   return amount === undefined
     ? COMPLETE
-    : { complete: true, note: `The text of ${amount} could not be read, as with a scan or a damaged or locked file.` };
+    : { complete: true, note: `The text of ${amount} could not be read, ${UNREADABLE}` };
 };

@@ -48,7 +48,15 @@ const coverageOf = (
   const rows = all([seekFor(sources, filter, "possible"), among]);
   const gap = { rows, size: sources.catalog.timeline.size, tally, withFiles, cause };
   if (selected === undefined) return searchCoverage(gap, sources.view, scope);
-  const unknown = tally === undefined ? everything : any([tally.unsearched.seek, tally.unsearchedFiles.seek]);
+  // A file that nobody can read matters only where it kept a match from being certain.
+  const unknown =
+    tally === undefined
+      ? everything
+      : any([
+          tally.unsearched.seek,
+          tally.unsearchedFiles.seek,
+          all([tally.unreadableFiles.seek, seekFor(sources, filter, "known")]),
+        ]);
   return selectionCoverage({ ...gap, rows: all([unknown, rows, not(selected)]) });
 };
 
@@ -56,9 +64,8 @@ const coverageOf = (
 const unreadableFor = (sources: Sources, filter: Filter, inScope: Seek): Coverage => {
   const { lookup } = sources;
   if (!lookup?.withFiles || !fieldsNeeded(filter).has("files")) return COMPLETE;
-  const tally = { ...lookup.tally, unsearchedFiles: lookup.tally.unreadableFiles };
-  const possible = seekFor({ ...sources, lookup: { ...lookup, tally } }, filter, "possible");
-  return unreadableCoverage(all([possible, inScope]), sources.catalog.timeline.size, tally);
+  const possible = all([seekFor(sources, filter, "possible"), inScope]);
+  return unreadableCoverage(possible, sources.catalog.timeline.size, lookup.tally);
 };
 
 /** By message, the attachment that holds most of what was sought. */

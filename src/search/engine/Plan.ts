@@ -94,9 +94,9 @@ const gathered = (sources: Sources, leaf: TextFilter): Seek => {
 /** The mail of which the body, or some attachment, could not be looked at. */
 const unknownIn = (lookup: Lookup | undefined, place: "body" | "files"): Seek => {
   if (lookup === undefined) return everything;
-  const { unsearched, unsearchedFiles } = lookup.tally;
+  const { unsearched, unsearchedFiles, unreadableFiles } = lookup.tally;
   if (place === "body") return unsearched.seek;
-  return lookup.withFiles ? any([unsearched.seek, unsearchedFiles.seek]) : nothing;
+  return lookup.withFiles ? any([unsearched.seek, unsearchedFiles.seek, unreadableFiles.seek]) : nothing;
 };
 
 const leafSeek = (sources: Sources, leaf: Leaf, reading: Reading): Seek => {

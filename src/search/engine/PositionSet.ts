@@ -20,6 +20,14 @@ export class PositionSet {
     return this;
   }
 
+  countShared({ words }: PositionSet): number {
+    let count = 0;
+    for (let at = 0; at < words.length; at++) {
+      for (let word = (this.words[at] ?? 0) & (words[at] ?? 0); word !== 0; word &= word - 1) count++;
+    }
+    return count;
+  }
+
   has(position: number): boolean {
     return (((this.words[position >> 5] ?? 0) >> (position & 31)) & 1) === 1;
   }

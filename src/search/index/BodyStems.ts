@@ -2,6 +2,7 @@
 import type { AttachmentInfo } from "../../domain/Content.ts";
 import { Limits } from "../../domain/Limits.ts";
 import { authorByEnvelope, authorByHeaders } from "../../domain/triage/Authors.ts";
+import { mayHoldText } from "../../mime/containers/MayHoldText.ts";
 import { readTextStart, type TextStart } from "../../mime/MessageParser.ts";
 import type { MessageSource } from "../../mime/MessageSource.ts";
 import { emlxSource } from "../../store/Emlx.ts";
@@ -30,14 +31,6 @@ export interface Body {
   readonly files: ReadonlyArray<Attachment>;
 }
 
-/** The text of an attached message is in the body already. */
-const mayHoldText = ({ name, mimeType }: Attachment): boolean =>
-  /\.pdf$/i.test(name) ||
-  !(
-    /^(?:image|audio|video)\/|^message\/(?:rfc822|global)$|pkcs7|pgp-/.test(mimeType) ||
-    /\.(?:png|jpe?g|gif|webp|heic|tiff?|bmp|mp[34]|m4a|mov|wav)$/i.test(name)
-  );
-
 /** Mail can move or rewrite a file at any moment. It is tried again later, and counts as unsearched until then. */
 export const textIn = async (
   { file }: BodyPlace,
@@ -60,7 +53,7 @@ export const makeBodyMaker = () => {
       headerStems: stemsIn(`${row.subject} ${addressText(row.sender)} ${row.others}`),
       kept: keepsText ? keptBody(text) : undefined,
       textMap: read?.textMap,
-      facts: factsOf({ whole, bulk, length: text.length, files: files.length }),
+      facts: factsOf({ whole, bulk, length: text.length, files: files.length, sealed: read?.sealed === true }),
       files,
     };
   };

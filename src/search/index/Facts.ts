@@ -28,11 +28,15 @@ export const withFiles = (facts: number, state: FileState, count: number): numbe
 
 export const withFileText = (facts: number): number => facts | HAS_FILE_TEXT;
 
-export const factsOf = (body: { whole: boolean; bulk: boolean; length: number; files: number }): number =>
-  withFiles(
-    (body.whole ? WHOLE : LACKING) |
-      (body.bulk ? BULK : 0) |
-      (Math.round(2 * Math.log2(body.length + 1)) << LENGTH_SHIFT),
-    "waiting",
-    body.files,
-  );
+/** What is encrypted counts as one file that could not be read. */
+export const factsOf = (body: {
+  whole: boolean;
+  bulk: boolean;
+  length: number;
+  files: number;
+  sealed: boolean;
+}): number => {
+  const lengthClass = Math.round(2 * Math.log2(body.length + 1));
+  const facts = (body.whole ? WHOLE : LACKING) | (body.bulk ? BULK : 0) | (lengthClass << LENGTH_SHIFT);
+  return withFiles(withFiles(facts, "waiting", body.files), "unreadable", Number(body.sealed));
+};

@@ -1,4 +1,5 @@
 /** The second round of ranking: the likeliest messages are read and scored closely, a shortlist at a time. */
+import { groupBy } from "../../domain/Groups.ts";
 import type { SearchRequest } from "../../domain/Search.ts";
 import { standsForItsMail } from "../engine/Page.ts";
 import type { Sources } from "../engine/Plan.ts";
@@ -8,7 +9,8 @@ import { isBulk, lengthClassIn, LENGTHS } from "../index/Facts.ts";
 import { type RowText, rowTextOf } from "../index/RowText.ts";
 import { addressText } from "../Term.ts";
 import { cluesTo } from "./Clues.ts";
-import { evidenceFor } from "./Evidence.ts";
+import { evidenceFor, type Places } from "./Evidence.ts";
+import { pairsAmong } from "./Pairs.ts";
 import type { Ranking } from "./RankingTerms.ts";
 import { roughOrder } from "./RoughOrder.ts";
 import { freshness, inOrderOfScore, scorerFor } from "./Score.ts";
@@ -23,6 +25,17 @@ interface Listed {
   readonly row: RowText;
 }
 
+/** Answers repeat what they quote, so of a thread that overflows, the oldest takes the place of the last one listed. */
+const bringOldestForward = (shortlist: Array<Listed>, later: Array<Listed>): void => {
+  for (const [thread, waiting] of groupBy(later, ({ row }) => row.thread)) {
+    const listed = shortlist.filter(({ row }) => row.thread === thread);
+    const oldest = [...listed, ...waiting].reduce((a, b) => (b.position < a.position ? b : a));
+    const last = listed.at(-1);
+    if (last === undefined || listed.length < FROM_ONE_THREAD || listed.includes(oldest)) continue;
+    [shortlist[shortlist.indexOf(last)], later[later.indexOf(oldest)]] = [oldest, last];
+  }
+};
+
 function* shortlistsOf(candidates: Iterator<Listed>): Generator<ReadonlyArray<Listed>> {
   for (let deferred: ReadonlyArray<Listed> = []; ;) {
     const [shortlist, later]: [Array<Listed>, Array<Listed>] = [[], []];
@@ -34,6 +47,7 @@ function* shortlistsOf(candidates: Iterator<Listed>): Generator<ReadonlyArray<Li
     deferred.forEach(offer);
     for (let next; shortlist.length < SHORTLIST && !(next = candidates.next()).done;) offer(next.value);
     if (shortlist.length === 0) return;
+    bringOldestForward(shortlist, later);
     yield shortlist;
     deferred = later;
   }
@@ -63,7 +77,8 @@ export const shortlisted = (
   const { view, catalog, bodies, lookup } = sources;
   const { timeline } = catalog;
   const evidence = evidenceFor(sources, cluesTo(ranking.terms));
-  const { hits, inOrder } = roughOrder(sources, evidence, within, ranking.needsTerm);
+  const pairs = pairsAmong(sources, ranking.terms, evidence, SHORTLIST);
+  const { hits, inOrder } = roughOrder(sources, { evidence, pairs }, within, ranking.needsTerm);
   const scoreOf = scorerFor(evidence);
   const isListed = standsForItsMail(sources, hits, scope);
 
@@ -79,8 +94,8 @@ export const shortlisted = (
     const file = lookup !== undefined && kept === undefined ? bodies.mappedFileOf(view, lookup, number) : undefined;
     const place = position / timeline.size;
     // Taken at once, since another search may reuse the sets of holders before the text is read.
-    const holding = (where: "body" | "file") => new Set(evidence.filter(({ places }) => places?.[where].has(position)));
-    const [inText, inFile] = [holding("body"), holding("file")];
+    const holding = (where: keyof Places) => new Set(evidence.filter(({ places }) => places?.[where].has(position)));
+    const [inHeader, inText, inFile] = [holding("header"), holding("body"), holding("file")];
     return async (read: ReadText) => {
       const text = file === undefined ? undefined : await read(file);
       const score = scoreOf({
@@ -88,6 +103,7 @@ export const shortlisted = (
         sender: addressText(row.sender),
         text: kept ?? text ?? row.summary,
         length: LENGTHS[lengthClassIn(facts)] ?? 0,
+        isInHeader: (clue) => inHeader.has(clue),
         isInText: (clue) => inText.has(clue),
         isInFile: (clue) => inFile.has(clue),
         isBulk: isBulk(facts),

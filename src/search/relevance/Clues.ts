@@ -3,6 +3,7 @@ import { groupBy } from "../../domain/Groups.ts";
 import type { TextFilter } from "../../domain/Search.ts";
 import { stem } from "../Stem.ts";
 import { type Term, termOf } from "../Term.ts";
+import { MOST_TERMS } from "./RankingTerms.ts";
 import { wordsRelatedTo } from "./RelatedWords.ts";
 import { spellingKey } from "./Spellings.ts";
 
@@ -14,9 +15,7 @@ export interface Clue {
   readonly part: string;
 }
 
-const MOST_CHARACTERS = 48;
-
-const termFor = (text: string): Term => termOf({ _tag: "Text", field: "any", text, prefix: false });
+export const termFor = (text: string): Term => termOf({ _tag: "Text", field: "any", text, prefix: false });
 
 /** The spellings of a word are one clue, or the rarer one would count for more. */
 const bySpelling = (terms: ReadonlyArray<TextFilter>) => [...groupBy(terms, ({ text }) => spellingKey(text))];
@@ -36,7 +35,7 @@ const relatedClues = (terms: ReadonlyArray<TextFilter>): ReadonlyArray<Clue> => 
 /** Chinese words for one thing often share a character, as 房租 and 租金 do, so each character counts a little alone. */
 const characterClues = (terms: ReadonlyArray<TextFilter>): ReadonlyArray<Clue> =>
   [...new Set(terms.flatMap(({ text }) => text.match(/\p{sc=Han}/gu) ?? []))]
-    .slice(0, MOST_CHARACTERS)
+    .slice(0, MOST_TERMS)
     .map((character) => ({ kind: "character", forms: [termFor(character)], part: character }));
 
 export const cluesTo = (terms: ReadonlyArray<TextFilter>): ReadonlyArray<Clue> => [

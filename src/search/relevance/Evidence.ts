@@ -1,9 +1,10 @@
 /** Which mail holds each clue, as far as one search can afford to ask the index, and so what the clue is worth. */
+import { FIELD_NAMES } from "../catalog/HeaderCatalog.ts";
 import { type Sources, termInHeader } from "../engine/Plan.ts";
 import { PositionSet } from "../engine/PositionSet.ts";
 import { all, any, everything, firstOf, nothing, type Seek } from "../engine/Seek.ts";
 import type { Holders } from "../index/Holders.ts";
-import type { Term } from "../Term.ts";
+import type { HeaderField, Manner, Term } from "../Term.ts";
 import type { Clue } from "./Clues.ts";
 import { rarityOf, type Weighed } from "./Score.ts";
 
@@ -50,13 +51,26 @@ const anyOf = (forms: ReadonlyArray<Term>): Term =>
     run: undefined,
   }));
 
-/** The catalog has the headers of mail that the index does not have yet. */
-const unindexedHolders = (sources: Sources, { forms }: Clue): ReadonlyArray<number> => {
-  const inCatalog = forms.flatMap((form) =>
-    (["subject", "sender"] as const).map((field) => termInHeader(sources, field, "words", form)),
-  );
+const inCatalog = (
+  sources: Sources,
+  { forms }: Clue,
+  fields: ReadonlyArray<HeaderField>,
+  manner: Manner,
+  among: Seek,
+) => {
+  const holds = forms.flatMap((form) => fields.map((field) => termInHeader(sources, field, manner, form)));
+  return firstOf(all([among, any(holds)]), sources.catalog.timeline.size - 1, Infinity);
+};
+
+/**
+ * The catalog has the headers of mail that the index does not have yet. A term that is no word of any mail is looked
+ * for there as a fragment, as a search by date does: "acme" in billing@acmecorp.example.
+ */
+const holdersBesideIndex = (sources: Sources, clue: Clue, isInIndex: boolean): ReadonlyArray<number> => {
   const waiting = sources.lookup?.tally.waiting.seek ?? everything;
-  return firstOf(all([waiting, any(inCatalog)]), sources.catalog.timeline.size - 1, Infinity);
+  const byWords = inCatalog(sources, clue, FIELD_NAMES, "words", waiting);
+  const isUnknown = clue.kind === "term" && !isInIndex && byWords.length === 0;
+  return isUnknown ? inCatalog(sources, clue, ["subject", "sender"], "fragment", everything) : byWords;
 };
 
 export const evidenceFor = (sources: Sources, clues: ReadonlyArray<Clue>): ReadonlyArray<Evidence> => {
@@ -68,13 +82,14 @@ export const evidenceFor = (sources: Sources, clues: ReadonlyArray<Clue>): Reado
     const [header, body, file] = (["header_words", "words", "file_words"] as const).map((table) =>
       sources.lookup?.holders(table, term),
     );
-    const positions = unindexedHolders(sources, clue);
-    const unindexed = positions.length === 0 ? none : new PositionSet(size, positions);
     const holders = [header, body, file].flatMap((one) => one ?? []);
+    const indexed = holders.reduce((sum, one) => sum + one.estimate(), 0);
+    const positions = holdersBesideIndex(sources, clue, indexed > 0);
+    const unindexed = positions.length === 0 ? none : new PositionSet(size, positions);
     const fetched = (some: Holders | undefined) => some?.all() ?? none;
     return {
       clue,
-      estimate: holders.reduce((sum, one) => sum + one.estimate(), positions.length),
+      estimate: indexed + positions.length,
       seek: any([unindexed.seek, ...holders.map(({ seek }) => seek)]),
       fetch: (): Places => ({
         header: positions.length === 0 ? fetched(header) : unindexed.addAll(fetched(header)),

@@ -1,5 +1,6 @@
 /** Splits a filter for a search by relevance: into the words that only rank, and the rest, which still filters. */
 import type { Filter, SearchRequest, TextFilter } from "../../domain/Search.ts";
+import { readingsOfNumber } from "../GroupedNumbers.ts";
 import { leavesOf } from "../Match.ts";
 import { CJK, fold, UNSPACED } from "../Words.ts";
 import { otherSpellingsOf } from "./Spellings.ts";
@@ -9,6 +10,8 @@ export interface Ranking {
   readonly within: Filter;
   /** A hit ranks by how many of these it holds, and how rare they are. */
   readonly terms: ReadonlyArray<TextFilter>;
+  /** Whether there were more than `MOST_TERMS`. */
+  readonly isCut: boolean;
   /** Whether mail that holds none of the terms is left out, or comes last. */
   readonly needsTerm: boolean;
   /** How many hits earlier pages held. */
@@ -26,11 +29,15 @@ const EMPTY_WORDS = new Set(
     "why will with won't would wouldn't you your"
   ).split(" "),
 );
-const EMPTY_CHINESE = /(?<!目)的(?![确士])|了(?!解)|[吗呢]|[那这一]封|[那这哪]个|邮件|关于|因为|什么|哪里|我们|他们/g;
+const EMPTY_CHINESE =
+  /(?<![目标])的(?![确士])|了(?!解)|[吗呢]|[那这一]封|[那这哪]个|邮件|关于|因为|什么|哪里|我们|他们/g;
 
-const MOST_TERMS = 48;
+export const MOST_TERMS = 96;
 
-const RUNS = new RegExp(String.raw`([${CJK}]+)|([${UNSPACED}]+)|[^${CJK}${UNSPACED}\s,;!?、。]+`, "gu");
+const RUNS = new RegExp(
+  String.raw`([${CJK}]+)|([${UNSPACED}]+)|(?:[^${CJK}${UNSPACED}\s,;!?、。]|(?<=\d),(?=\d{3}))+`,
+  "gu",
+);
 
 /** Overlapping pieces, which stand for the words of a script that does not mark where they end. */
 const piecesOf = (run: string, length: number): ReadonlyArray<string> => {
@@ -43,7 +50,7 @@ const piecesOf = (run: string, length: number): ReadonlyArray<string> => {
 const wordsIn = (folded: string): ReadonlyArray<string> =>
   [...folded.matchAll(RUNS)].flatMap(([run, ideographs, letters]) => {
     if (ideographs !== undefined || letters !== undefined) return piecesOf(run, ideographs === undefined ? 4 : 2);
-    return run.replace(/^[^\p{L}\p{N}]+|(?:'s)?[^\p{L}\p{N}]*$/gu, "") || [];
+    return run.replace(/^(?!\+\d)[^\p{L}\p{N}]+|(?:'s)?[^\p{L}\p{N}]*$/gu, "") || [];
   });
 
 const termsIn = (words: ReadonlyArray<TextFilter>, keepsEmptyWords: boolean): ReadonlyArray<TextFilter> =>
@@ -78,12 +85,16 @@ const partsOf = (filter: Filter): ReadonlyArray<Filter> =>
 /** The words are marked within the filter, so that whatever a host adds to it on the way still holds. */
 export const withOptionalWords = (filter: Filter): Filter => ({
   _tag: "And",
-  filters: partsOf(filter).map((part) => (isBareWord(part) ? { ...part, optional: true } : part)),
+  filters: partsOf(filter)
+    .flatMap((part) => readingsOfNumber(part) ?? part)
+    .map((part) => (isBareWord(part) ? { ...part, optional: true } : part)),
 });
 
 /** Whether a search by relevance would ask for less than this filter does. */
 export const hasOptionalWords = (filter: Filter): boolean =>
   termsIn(partsOf(filter).filter(isBareWord), true).length > 1;
+
+const distinct = (terms: ReadonlyArray<TextFilter>) => [...new Map(terms.map((term) => [term.text, term])).values()];
 
 /** Undefined for a request by date, and when its filter has no text to rank by. */
 export const rankingOf = ({ filter, ranking }: Pick<SearchRequest, "filter" | "ranking">): Ranking | undefined => {
@@ -101,7 +112,8 @@ export const rankingOf = ({ filter, ranking }: Pick<SearchRequest, "filter" | "r
   if (terms.length === 0) return undefined;
   return {
     within,
-    terms: [...new Map(terms.map((term) => [term.text, term])).values()].slice(0, MOST_TERMS),
+    terms: distinct(terms).slice(0, MOST_TERMS),
+    isCut: distinct(telling).length > MOST_TERMS,
     // A date or a mailbox alone would list mail that has nothing to do with the words.
     needsTerm: !required.some(({ _tag }) => _tag === "Text" || _tag === "Address"),
     skip: ranking.skip,

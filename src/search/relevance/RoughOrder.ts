@@ -7,7 +7,8 @@ import { PositionSet } from "../engine/PositionSet.ts";
 import { all, any, everything, firstOf, type Seek } from "../engine/Seek.ts";
 import { isBulk, lengthClassIn, LENGTHS } from "../index/Facts.ts";
 import { type Evidence, forEachHolder, isIn } from "./Evidence.ts";
-import { densityIn, freshness, saturated, standingOf, WEIGHT } from "./Score.ts";
+import type { Pair } from "./Pairs.ts";
+import { densityIn, freshness, saturated, standingOf, TOGETHER, WEIGHT } from "./Score.ts";
 
 /** A score takes 16 bits, as every message has one, and bands are cut by its upper 12. */
 const [TOP_SCORE, STEP_SHIFT] = [0xffff, 4];
@@ -19,8 +20,13 @@ const DENSITIES = LENGTHS.map((length) => densityIn(length) ** 0.45);
 /** So many clues of one kind make a hit. Two characters would list all mail with 发送 and 投票 for 发票. */
 const CLUES_FOR_HIT = { term: 1, related: 2, character: 3 };
 
+export interface Signs {
+  readonly evidence: ReadonlyArray<Evidence>;
+  readonly pairs: ReadonlyArray<Pair>;
+}
+
 /** Every message's score, and the hits among those that have one. */
-const scoresBy = ({ catalog, lookup }: Sources, evidence: ReadonlyArray<Evidence>) => {
+const scoresBy = ({ catalog, lookup }: Sources, { evidence, pairs }: Signs) => {
   const { size } = catalog.timeline;
   const [scores, scored] = [new Uint16Array(size), new PositionSet(size)];
   const factsAt = lookup?.tally.factsAt ?? (() => 0);
@@ -45,6 +51,10 @@ const scoresBy = ({ catalog, lookup }: Sources, evidence: ReadonlyArray<Evidence
       });
     }
   }
+  for (const { holders, worth } of pairs) {
+    const gain = TOGETHER * worth * saturated(WEIGHT.own) * scale;
+    holders.forEach((position) => (scores[position] = Math.min(TOP_SCORE, (scores[position] ?? 0) + gain)));
+  }
   return { scores, scored };
 };
 
@@ -66,10 +76,10 @@ function* bandsOf(scored: PositionSet, scores: Uint16Array): Generator<PositionS
 }
 
 /** All the hits, by date; and the same, the likeliest first. */
-export const roughOrder = (sources: Sources, evidence: ReadonlyArray<Evidence>, within: Seek, needsTerm: boolean) => {
+export const roughOrder = (sources: Sources, signs: Signs, within: Seek, needsTerm: boolean) => {
   const { size } = sources.catalog.timeline;
-  const { scores, scored } = scoresBy(sources, evidence);
-  const unfetched = evidence.filter(({ kind, places }) => kind === "term" && places === undefined);
+  const { scores, scored } = scoresBy(sources, signs);
+  const unfetched = signs.evidence.filter(({ kind, places }) => kind === "term" && places === undefined);
   const unscored = needsTerm ? any(unfetched.map(({ seek }) => seek)) : everything;
 
   function* inOrder(): Generator<number> {

@@ -21,7 +21,7 @@ const LONG_LENGTH = KEPT.body;
 const BULK = 0.9;
 /** Two terms within this many characters stand together, the more so the closer they are. */
 const NEAR = 80;
-const TOGETHER = 0.4;
+export const TOGETHER = 0.4;
 const MOST_OCCURRENCES = 6;
 
 /** Above 1, so that one telling word outweighs several vague ones. */
@@ -57,7 +57,8 @@ export interface Candidate<C> {
   /** The text, or its start, and the length of all of it. */
   readonly text: string;
   readonly length: number;
-  /** Whether a clue is known to be somewhere in the whole text, or in an attachment. */
+  /** Whether a clue is known to be somewhere in the headers, in the whole text, or in an attachment. */
+  readonly isInHeader: (clue: C) => boolean;
   readonly isInText: (clue: C) => boolean;
   readonly isInFile: (clue: C) => boolean;
   readonly isBulk: boolean;
@@ -109,7 +110,8 @@ export const scorerFor = <C extends Weighed>(clues: ReadonlyArray<C>) => {
         (seen || Number(candidate.isInText(clue)) * WEIGHT.own) * density +
         Math.sign(subject.length) * WEIGHT.subject +
         Math.sign(sender.length) * WEIGHT.sender +
-        Math.sign(others.length) * WEIGHT.others +
+        Number(others.length > 0 || (subject.length + sender.length === 0 && candidate.isInHeader(clue))) *
+          WEIGHT.others +
         Number(candidate.isInFile(clue)) * WEIGHT.file;
       return occurrences === 0 ? [] : { part: clue.part, score: clue.worth * saturated(occurrences), own, subject };
     });

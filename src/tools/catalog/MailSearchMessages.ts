@@ -87,9 +87,9 @@ export const mailSearchMessages = defineTool({
     );
     const shown = shownBefore(cursor);
     const loosened = withOptionalWords(filter);
-    const isWanted = sort === "relevance" && rankingOf({ filter: loosened, ranking: { skip: 0 } }) !== undefined;
+    const wanted = sort === "relevance" ? rankingOf({ filter: loosened, ranking: { skip: 0 } }) : undefined;
     // Pages that began by date, from a bridge that does not rank, go on by date.
-    const ranking = isWanted && shown !== undefined ? { skip: shown } : undefined;
+    const ranking = wanted && shown !== undefined ? { skip: shown } : undefined;
     // The predecessor's clients send 0 for the default.
     const limit = given.limit || (yield* Settings).defaultSearchLimit;
     const request: SearchRequest = {
@@ -107,7 +107,7 @@ export const mailSearchMessages = defineTool({
     const last = messages.at(-1);
     const foundNothing = last === undefined && cursor === undefined;
     const nextCursor = isRanked ? rankedCursorAt(ranking.skip + messages.length) : last && cursorAt(last);
-    const order = isRanked ? "relevance" : isWanted ? "unranked" : "newest";
+    const order = isRanked ? "relevance" : wanted ? "unranked" : "newest";
     const result = {
       results: messages.map((message, at): typeof Hit.Type => {
         const file = matchedFiles?.get(message.number);
@@ -117,7 +117,7 @@ export const mailSearchMessages = defineTool({
       next_cursor: (hasMore && nextCursor) || null,
       total: total ?? null,
       coverage: combineCoverage(coverage, foundNothing ? yield* pointToLeftOut(request, leftOut) : COMPLETE),
-      hint: hintFor({ filter, doubts, order, foundNothing }),
+      hint: hintFor({ filter, doubts, order, foundNothing, isCut: isRanked && wanted?.isCut === true }),
     };
     if (!given.include_bodies) return result;
     const bodies = yield* hitBodies(messages, USUAL_ROOM - bytesOf(result));

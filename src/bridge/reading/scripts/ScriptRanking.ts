@@ -31,6 +31,7 @@ export const bestFirst = (messages: ReadonlyArray<Stored>, ranking: Ranking): Re
         others: "",
         text: "",
         length: 0,
+        isInHeader: () => false,
         isInText: () => false,
         isInFile: () => false,
         isBulk: authorByEnvelope({ subject, sender }) !== "person",
