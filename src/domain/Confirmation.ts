@@ -6,10 +6,8 @@ import type { Envelope } from "./Changes.ts";
 /** The message exactly as it would leave. */
 export interface SendToConfirm extends Envelope {
   readonly action: "send" | "reply" | "forward";
-  /** The writer's own words as plain text, or all of a draft whose quotation is not that of a known original. */
+  /** As plain text, with the signature. Only the quotation of an original, unchanged, is left out. */
   readonly text: string;
-  /** As plain text, where one follows `text`. Any quoted original comes after it. */
-  readonly signature?: string;
   /** Those of a forward's original included. */
   readonly files: ReadonlyArray<{ readonly name: string; readonly sizeBytes: number }>;
 }

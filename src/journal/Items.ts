@@ -51,11 +51,12 @@ export const countStuckMoves = (database: Database, operation: string): number =
       .get(operation)?.["n"],
   );
 
-/** The Message-IDs of the mail that was moved and not moved back, by operations since this time in Unix milliseconds. */
+/** The mail that was moved and not moved back since this time in Unix milliseconds, as `OverviewRequest` names it. */
 export const movedSince = (database: Database, millis: number): ReadonlyArray<string> =>
   database
     .prepare(
-      `SELECT json_extract(i.message, '$.headerId') AS id FROM operations o CROSS JOIN items i ON i.operation = o.id
+      `SELECT json_extract(i.change, '$.target.account') || ' ' || json_extract(i.message, '$.headerId') AS id
+       FROM operations o CROSS JOIN items i ON i.operation = o.id
        WHERE o.started_at >= ? AND o.undoes IS NULL AND i.state = 'done' AND json_extract(i.change, '$.kind') = 'move'
          AND NOT EXISTS (SELECT 1 FROM operations u CROSS JOIN items b ON b.operation = u.id
                          WHERE u.undoes = o.id AND b.position = i.position AND b.state = 'done')`,

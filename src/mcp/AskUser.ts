@@ -33,7 +33,7 @@ const spelledOut = (line: string) =>
     ? line
     : line.replace(CODE_POINTS, (hidden) => `<U+${hidden.codePointAt(0)?.toString(16).toUpperCase()}>`);
 
-const questionFor = ({ action, from, to, cc, bcc, subject, files, text, signature }: SendToConfirm): string => {
+const questionFor = ({ action, from, to, cc, bcc, subject, files, text }: SendToConfirm): string => {
   const fields = {
     From: [formatAddress(from)],
     To: to.map(formatAddress),
@@ -45,8 +45,7 @@ const questionFor = ({ action, from, to, cc, bcc, subject, files, text, signatur
   const head = Object.entries(fields).flatMap(([name, values]) =>
     values.length === 0 ? [] : `${name}: ${values.join(", ").replace(/[\r\n]+/g, " ")}`,
   );
-  const body = signature === undefined ? text : `${text}\n\n${signature}`;
-  return [`${QUESTIONS[action]} ${BELOW[action]}`.trim(), "", ...head, "", ...body.split(/\r\n?|\n/)]
+  return [`${QUESTIONS[action]} ${BELOW[action]}`.trim(), "", ...head, "", ...text.split(/\r\n?|\n/)]
     .map(spelledOut)
     .join("\n");
 };

@@ -1,7 +1,7 @@
 /** What triage takes from a message's own text: what it asks, whether it only closes, and whether a program wrote it. */
 import type { Gist } from "../domain/triage/Overview.ts";
 import { ownSentences } from "./OwnSentences.ts";
-import { anyOf, asks, firstQuestion, QUESTION_MARK } from "./Questions.ts";
+import { anyOf, asks, firstQuestion } from "./Questions.ts";
 
 /** What only a program says of its own mail. */
 const AUTOMATIC = anyOf(
@@ -12,17 +12,20 @@ const AUTOMATIC = anyOf(
   "(?:系[统統]|[邮郵]件)[为由是]?自[动動](?:[发發][送出]|生成)|[请請]?勿(?:直接)?回[复覆](?!全部|所有)|[点點](?:此|击|擊).{0,6}退[订訂]",
 );
 
+/** What no program asks, unlike "Need help?". */
+const FAVOUR = anyOf(String.raw`\b(?:could|can|would|will) you\b.*\?`, "(?:能|可以).*[吗嗎][？?]");
+
 /** How a program reports on an order, an account or a ticket. People write so too, but rarely with nothing to ask. */
 const NOTICE = anyOf(
   String.raw`\byour (?:\S+ ){0,2}(?:order|parcel|package|shipment|payment|receipt|statement|subscription|booking|reservation|request|ticket|account|password|code|id)\b.{0,40}\b(?:has|have|is|was|will)\b`,
   String.raw`^dear (?:valued )?(?:customer|user|member)|\bno (?:further )?action is (?:required|needed)`,
-  "尊敬的(?:用[户戶]|客[户戶]|[会會][员員])|[验驗][证證][码碼]|您(?:[^，。]{0,4}的[^，。]{0,20}已|已成功|[^，。]{0,40}成功(?:[购購][买買]|[预預][订訂]|支付))",
+  "尊敬的(?:用[户戶]|客[户戶]|[会會][员員])|[验驗][证證][码碼]|您(?:[^，。]{0,4}的[^，。]{0,20}已|已成功|[于於][^，。]{0,40}成功(?:[购購][买買]|[预預][订訂]|支付))",
 );
 
 /** Thanks, agreement, praise, farewell, or a promise of the writer's own. */
 const CLOSING = anyOf(
   String.raw`\b(?:thanks?|thx|cheers|appreciated?|grateful|perfect|great|wonderful|brilliant|excellent|awesome|lovely|fantastic|loves?|noted|received|understood|agreed|confirmed|done|paid|sorted|worked)\b`,
-  String.raw`^(?:ok(?:ay)?|sure|cool|nice|good|fine|yes|yep|ta)\W*$|^(?:👍|🙏|👌)|\b(?:got it|will do|all (?:good|set)|no (?:problem|worries)|(?:sounds|looks?|that's|is) (?:good|fine)|works for|that works|makes sense|you're welcome|you too)\b`,
+  String.raw`^(?:ok(?:ay)?|sure|cool|nice|good|fine|yes|yep|ta)\W*$|^(?:👍|🙏|👌)\W*$|\b(?:got it|will do|all (?:good|set)|no (?:problem|worries)|(?:sounds|looks?|that's|is) (?:good|fine)|works for|that works|makes sense|you're welcome|you too)\b`,
   String.raw`\b(?:see you|(?:talk|speak) (?:soon|then)|have a (?:good|nice)|take care|looking forward)\b|^(?:i|we)(?:'ll| will) `,
   "[谢謝]|辛苦|收到|收悉|明白|了解|知道了|[没沒][问問][题題]|好的|好嘞|^(?:好|行|可以|嗯+)[。！!~ ]*$|[满滿]意|不错|很棒|太好了|不客[气氣]|期待|祝|[见見][。！!~ ]*$|^已[经經]?.{1,6}$",
 );
@@ -54,7 +57,7 @@ const beforeSignature = (sentences: ReadonlyArray<string>) => {
 };
 
 /** A postscript or a numbered point, which no signature has. */
-const MORE_TO_SAY = /^(?:p\.? ?s\b|又及|补充|補充|1[.、)](?!\d))/i;
+const MORE_TO_SAY = /^(?:p\.?s\b|又及|补充|補充|1[.、)](?!\d))/i;
 
 /** Every clause must close, since mail that is wrongly left out costs more than mail that is wrongly listed. */
 const onlyCloses = (sentences: ReadonlyArray<string>) => {
@@ -85,7 +88,7 @@ const requestsIn = (sentences: ReadonlyArray<string>): Gist["requests"] =>
 const kindOf = (sentences: ReadonlyArray<string>, isAsking: boolean): Gist["kind"] => {
   const says = (pattern: RegExp) => sentences.some((sentence) => pattern.test(sentence));
   // People also write under their firm's footer, or while they are away.
-  if (says(AUTOMATIC)) return isAsking && says(QUESTION_MARK) ? "notice" : "automatic";
+  if (says(AUTOMATIC)) return says(FAVOUR) ? "notice" : "automatic";
   if (isAsking) return "other";
   if (says(NO_REPLY) || onlyCloses(sentences)) return "closing";
   return says(NOTICE) ? "notice" : "other";

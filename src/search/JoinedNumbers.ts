@@ -36,10 +36,10 @@ const readingsOf = (run: string): ReadonlyArray<string> => {
 
 /** The letters that touch a number, as in INV-2026-0042 and 金额12,800元. */
 const [LEADING, TRAILING] = [
-  /(?:(?<![a-z])[a-z]{1,4}-?|[\u4e00-\u9fff]{1,4}[:¥ ]{0,2})$/,
+  /(?:(?<![a-z])[a-z]{1,8}-?|[\u4e00-\u9fff]{1,4}[:¥ ]{0,2})$/,
   /^(?:[a-z]{1,4}(?![a-z])|[\u4e00-\u9fff]{1,4})/,
 ];
-const REACH = 6;
+const REACH = 10;
 
 /** Every way to write the grouped numbers of a folded text in one piece. The likeliest keeps its letters. */
 export const joinedNumbersIn = (folded: string): ReadonlyArray<string> => {
@@ -53,15 +53,17 @@ export const joinedNumbersIn = (folded: string): ReadonlyArray<string> => {
     const before = LEADING.exec(folded.slice(Math.max(0, index - REACH), index))?.[0] ?? "";
     const after = TRAILING.exec(folded.slice(index + run.length, index + run.length + REACH))?.[0] ?? "";
     for (const reading of [before + likeliest + after, ...others]) joined.add(reading);
-    if (after !== "" && NO_CENTS.test(likeliest)) joined.add(likeliest.replace(NO_CENTS, "") + after);
+    if (after !== "" && NO_CENTS.test(likeliest)) joined.add(before + likeliest.replace(NO_CENTS, "") + after);
   }
   return [...joined];
 };
 
-/** A phone number without its country's code, whose end only a separator can show. */
+/** A phone number as it is dialled at home: in China and North America without the country's code, elsewhere with a 0 for it. */
 const nationalForms = (folded: string): ReadonlyArray<string> => {
-  const [, code = "", rest = ""] = /^\+(\d+)([\d ().-]*)$/.exec(folded) ?? [];
-  const forms = rest === "" ? [1, 2, 3].map((length) => code.slice(length)) : [rest.replace(/\D/g, "")];
+  if (!/^\+\d[\d ().-]*$/.test(folded)) return [];
+  const digits = folded.replace(/\D/g, "");
+  const [, home] = /^(?:86(?=1\d{10}$)|1(?=\d{10}$))(\d+)/.exec(digits) ?? [];
+  const forms = home === undefined ? [2, 3].map((length) => `0${digits.slice(length)}`) : [home];
   return forms.filter(({ length }) => length >= SHORTEST_NATIONAL);
 };
 

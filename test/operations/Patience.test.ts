@@ -112,8 +112,11 @@ describe("confirmSends", () => {
   });
 
   it.each([
-    ["The price is 900.", "Agreed."],
-    ["The price is 100.", expect.stringContaining("> The price is 100.")],
+    ["The price is 900.", expect.stringMatching(/^Agreed\.\s+On .* wrote:$/)],
+    ...["The price is 100.", "The price is 9.00.", "The price is 90"].map((line) => [
+      line,
+      expect.stringContaining(line),
+    ]),
   ])("shows a draft's quotation only if it is not the original's: %s", async (quoted, text) => {
     const mail = office();
     const reply = { message_id: mail.add({ text: "The price is 900." }).id, body: "Yes.", draft: true };

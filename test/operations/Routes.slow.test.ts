@@ -81,7 +81,7 @@ describe.each(["mail", "server"] as const)("on the %s route", (route) => {
       expect([shown[0]!.text, (await delivered())[0]!.text]).toEqual(Array(2).fill(expect.stringContaining("4711")));
     });
 
-    it("with the signature apart, and without the quoted original", async () => {
+    it("with the signature, and without the quoted original", async () => {
       const { mail, server } = await desk(route, { confirmSends: true });
       mail.library.addSignature("Work", { html: "Mei<br>Acme" });
       const message_id = mail.add({ html: '<p>Pay <a href="https://pay.example/1">here</a></p><ul><li>A</ul>' }).id;
@@ -92,13 +92,13 @@ describe.each(["mail", "server"] as const)("on the %s route", (route) => {
       }
       await server.call("mail_send_message", { ...HELLO, body: "Yes." }, { ask });
       await server.call("mail_send_message", { ...HELLO, body: "Bare.", signature: false }, { ask });
-      const signed = ["Yes.", "Mei\nAcme"];
-      expect(shown.map(({ text, signature }) => [text, signature])).toEqual([
-        signed,
-        signed,
-        signed,
-        ["Bare.", undefined],
+      expect(shown.map(({ text }) => text)).toEqual([
+        expect.stringMatching(/^Yes\.\s+Mei\nAcme[>\s]+On .* wrote:$/),
+        expect.stringMatching(/^Yes\.\s+Mei\nAcme[>\s]+Begin forwarded message:[^]*To: .*$/),
+        "Yes.\n\nMei\nAcme",
+        "Bare.",
       ]);
+      expect(shown[1]!.text).not.toContain("Pay");
     });
   });
 

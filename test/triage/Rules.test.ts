@@ -145,6 +145,7 @@ it("keeps a question open past a robot and past what others add, unless it was p
   followed("robot", { text: "The deed is attached." }, { from: "noreply@sign.example", text: "Envelope viewed." });
   followed("by name", { ...toBoth, text: "Lin, can you sign?" }, { ...byBob, text: "The courier comes at 5." });
   followed("to both", toBoth, { ...byBob, text: "It went out this morning." });
+  followed("withdrawn", {}, { to: byBob.from, cc: WORK.address, text: "Bob has just sent it." });
   expect(await listed("needs_reply")).toEqual(["by name", "remark", "robot", "thanks"]);
 });
 
@@ -155,6 +156,7 @@ it("takes neither a postscript for a signature, nor a correspondent's question f
   const open = {
     away: "I am out of the office until Monday. Could you approve the invoice?",
     footer: `Can you send the quote?${footer}`,
+    go: "👍 Go ahead and order 200 of them",
     list: "Thanks for the call.\n\nNext Steps\n1. Countersign the NDA",
     postscript: "Thanks Lin.\n\nBest,\nAnn\n\nP.S. The total is wrong",
     单独: "报价单今天发我一下。请勿回复全部。",
@@ -162,6 +164,7 @@ it("takes neither a postscript for a signature, nor a correspondent's question f
   for (const [subject, text] of Object.entries(open)) received(subject, { text });
   received("advert", { from: "kim@shop.example", text: `Ready for summer?${footer}` });
   received("thumb", { text: "👍" });
+  received("absent", { text: "I am out of the office until 5 January. Is it urgent? Contact Bob." });
   expect(await listed("needs_reply")).toEqual(Object.keys(open));
 });
 
@@ -169,6 +172,8 @@ it("goes on waiting after an automatic reply that only its words give away", asy
   const { received, sent, items } = mailroom();
   for (const text of ["I am out of the office until 5 January.", "Here it is."])
     received("Re: Contract", { text, inReplyTo: sent(text).messageId });
+  const byHand = { text: "I am out of the office until Monday, but here it is.", receivedAt: new Date() };
+  received("Re: Contract", { ...byHand, inReplyTo: sent("answered later").messageId });
   expect(await items("waiting_on")).toMatchObject([
     { subject: expect.stringContaining("office"), reason: expect.stringContaining("Only an automatic reply") },
   ]);
@@ -178,8 +183,11 @@ it("knows that what it filed itself was not filed by a rule", async () => {
   const { library, received, call, items, listed } = mailroom();
   library.addMailbox("Work", "Done");
   received("by a rule", { mailbox: "Done" });
-  received("put away");
+  library.addMailbox("Gmail", "Lists");
+  const { messageId } = received("put away");
   const [{ message_id }] = await items("needs_reply");
   await call("mail_archive_thread", { message_id, archive_mailbox: "Done" });
   for (const view of ["needs_reply", "new"]) expect(await listed(view)).toEqual(["by a rule"]);
+  received("put away", { messageId, account: "Gmail", mailbox: "Lists" });
+  expect(await listed("new", { account: "Gmail" })).toEqual(["put away"]);
 });

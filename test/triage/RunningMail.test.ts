@@ -152,8 +152,14 @@ describe("wait_seconds", () => {
       const library = newLibrary();
       const overview = yield* open(library, { index: true });
       const asked = { view: "new", query: "okapi" } as const;
+      library.addMessage({ subject: "never stored", storage: "absent" });
       const first = yield* overview(asked);
-      const { id } = library.addMessage({ subject: "late", text: "An okapi.", storage: "absent" });
+      const { id } = library.addMessage({
+        subject: "late",
+        text: "An okapi.",
+        storage: "absent",
+        receivedAt: "2020-01-01",
+      });
       const second = yield* overview({ ...asked, since: first.next_since ?? "" });
       expect(second).toMatchObject({ total: 0, coverage: { complete: false } });
       library.deliverBody(id);

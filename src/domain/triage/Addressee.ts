@@ -30,7 +30,7 @@ const patternFor = (fullNames: ReadonlyArray<string>): RegExp | undefined => {
   const name = `(?:${forms.join("|")})(?![a-z'’的])`;
   return new RegExp(
     [
-      `(?:@|[请請]|麻[烦煩]|辛苦|^(?:can|could) )${name}|${name}(?:[觉覺]得|[认認][为為]|怎[么麼]看|意下)`,
+      `(?:@|[请請]|麻[烦煩]|辛苦|(?:^|(?:all|everyone|team|both|also), )(?:can|could) )${name}|${name}(?:[觉覺]得(?:怎|如何|呢)|怎[么麼]看|意下)`,
       `(?:^|[,;，；、] ?|\\b(?:hi|hey|hello|dear|and|also|for) )${name} ?(?:[,:?，：？、–—-]|[你您请請能可]|麻[烦煩]|(?:can|could|would|will|do|did|are|have|please|pls)\\b|and \\w+[,:])`,
       `^(?:hi|hey|hello|dear) ${name}`,
     ].join("|"),

@@ -31,7 +31,7 @@ export const isRobotAddress = (address: string): boolean => ROBOT_SENDER.test(ad
 const named = (words: string) => new RegExp(`^(?:[^@]*[._+-])?(?:${words})s?(?:[._+-][^@]*|\\d*)@`, "i");
 
 const SERVICE_SENDER = named(
-  "service|shipment|shipping|tracking|delivery|order|invoice|e?statement|receipt|billing|payment|account(?!s)|security|verify|verification|confirm|confirmation|update|reminder|renewal|news|digest|marketing|promo|offer|survey|feedback|system|mailer|automated|robot|bot|fapiao|calendar|login|appleid|cron|jira|confluence|jenkins",
+  "service|shipment|shipping|tracking|delivery|order|invoice|e?statement|receipt|billing|payment|account(?!s)|security|verify|verification|confirm|confirmation|update|reminder|renewal|news|digest|marketing|promo|offer|survey|feedback|system|mailer|automated|robot|bot|fapiao|calendar|login|appleid",
 );
 const DESK_SENDER = named(
   "support|help|helpdesk|info|hello|contact|team|sales|admin|accounts|booking|reservation|kefu",

@@ -20,7 +20,7 @@ export interface OverviewRequest {
   /** Unix seconds: where the window of recent mail starts. */
   readonly from: number;
   readonly since: SinceToken | undefined;
-  /** The Message-IDs of mail that the user has moved through this server, and that no rule filed therefore. */
+  /** What was moved through this server, and so by no rule: its account's id in lower case, a space and its Message-ID. */
   readonly movedByUser?: ReadonlySet<string>;
   readonly after: Position | undefined;
   readonly limit: number;

@@ -121,7 +121,8 @@ const approachOf = (entry: Entry, known: Knowledge): string | undefined => {
 const leavesOpen = (later: Entry, earlier: Message, known: Knowledge): boolean => {
   if (!isFromPerson(later, known)) return true;
   const isSameWriter = addressKey(earlier.sender.address) === addressKey(later.message.sender.address);
-  if (isSameWriter && known.gist(later.message)?.kind === "closing") return true;
+  // Thanks to the user take nothing back, while turning to somebody else does.
+  if (isSameWriter) return later.message.to.some(known.isOwn);
   // Others may have dealt with what was asked of several.
   const gist = known.gist(earlier);
   const isForUserAlone = earlier.to.length > 0 && earlier.to.every(known.isOwn);
@@ -164,16 +165,22 @@ const outcomeOf = (automatic: Conversation) => {
   return automatic.length > 0 ? "Only an automatic reply came." : "No answer yet.";
 };
 
-/** An absence notice or a ticket's receipt can come with no header that marks it. */
-const isAnswer = (entry: Entry, known: Knowledge): boolean => {
+const AT_ONCE_SECONDS = 15 * 60;
+
+/** An absence notice or a ticket's receipt can have no header that marks it. People use their words too, but later. */
+const isAnswer = (entry: Entry, before: Entry | undefined, known: Knowledge): boolean => {
   if (isFromUser(entry, known)) return false;
   const author = known.author(entry);
-  return author === "list" || (author === "person" && known.gist(entry.message)?.kind !== "automatic");
+  if (author !== "person") return author === "list";
+  const cameAtOnce = before !== undefined && entry.message.receivedAt - before.message.receivedAt <= AT_ONCE_SECONDS;
+  return !cameAtOnce || known.gist(entry.message)?.kind !== "automatic";
 };
 
 export const waitingOn = (conversation: Conversation, known: Knowledge): MailItem | undefined => {
   const oldestOwn = conversation.findLastIndex((entry) => isFromUser(entry, known));
-  const answer = conversation.slice(0, oldestOwn + 1).findIndex((entry) => isAnswer(entry, known));
+  const answer = conversation
+    .slice(0, oldestOwn + 1)
+    .findIndex((entry, at) => isAnswer(entry, conversation[at + 1], known));
   const sinceAnswer = conversation.slice(0, answer < 0 ? oldestOwn + 1 : answer);
 
   const asking = sinceAnswer.findLast((entry) => {

@@ -1,4 +1,5 @@
 /** Finds a signature that nothing marks but its words. */
+import { signed } from "./Quoting.ts";
 
 /** The text without the signature at its end, whose spacing may have changed. Undefined when it has none there. */
 export const withoutSignature = (text: string, signature: string): string | undefined => {
@@ -12,3 +13,7 @@ export const withoutSignature = (text: string, signature: string): string | unde
     ? text.slice(0, end).trimEnd()
     : undefined;
 };
+
+/** The writer may have typed the signature already. */
+export const signedOnce = (text: string, signature: string): string =>
+  withoutSignature(text, signature) === undefined ? signed(text, signature) : text;

@@ -12,7 +12,7 @@ import type { Gate } from "../Gate.ts";
 import { departureOfDraft } from "../sending/FromAddress.ts";
 import type { Outgoing } from "../sending/Outgoing.ts";
 import { membersOf } from "../sending/Reply.ts";
-import { draftAsShown } from "./DraftAsShown.ts";
+import { wholeTextOf } from "./DraftAsShown.ts";
 import { findDraft } from "./DraftIds.ts";
 import { contentDigest, copyOf, envelopeOf } from "./DraftMarks.ts";
 import { findOrigin, recordedOrigin } from "./DraftOrigin.ts";
@@ -88,12 +88,11 @@ export const readyToJudge = Effect.fnUntraced(function* (opened: Opened, outgoin
   const bridge = yield* MailBridge;
   const { composition, draft, own } = outgoing;
   const selected = bridge.signature && (yield* bridge.signature(opened.draft.message.mailbox.account));
-  const signature = selected?.signature?.text;
   const thread =
     composition._tag === "Reply" ? yield* bridge.thread(composition.original, { forActing: true }) : undefined;
   return {
     ...outgoing,
-    draft: { ...draft, signature, ...(yield* draftAsShown(opened, signature)) },
+    draft: { ...draft, signature: selected?.signature?.text, wholeText: yield* wholeTextOf(opened) },
     files: yield* attachedFiles(opened),
     thread: thread && { named: undefined, members: membersOf(thread, own) },
   } satisfies Outgoing;

@@ -23,6 +23,7 @@ import {
   parseRecipients,
   type RecipientLists,
 } from "../sending/WritingChecks.ts";
+import { textToApprove } from "./DraftAsShown.ts";
 import { asOutgoing, isStillAsJudged, openSaved, readyToJudge } from "./OpenedDraft.ts";
 
 /** The new message stands by now, so a copy that stays is a note and not a failure. */
@@ -115,7 +116,7 @@ export const sendDraft = Effect.fn("SavedDrafts.sendDraft")(function* (request: 
 
   // Judged before anything is staged, so that a draft which may not leave is not touched at all.
   const askedAt = yield* Clock.currentTimeMillis;
-  const reason = yield* reasonToKeep(gate, outgoing, { envelope, signature: outgoing.draft.signedWith });
+  const reason = yield* reasonToKeep(gate, outgoing, envelope, textToApprove(opened));
   const reviewMillis = (yield* Clock.currentTimeMillis) - askedAt;
   if (reason !== undefined) {
     const operationId = yield* recordIntent(gate, outgoing);

@@ -8,7 +8,7 @@ import { hasJournal, Journal } from "../../journal/Journal.ts";
 
 const NONE = { moved: new Set<string>(), coverage: COMPLETE };
 
-/** The Message-IDs of what was moved since this time in Unix seconds. A host may read mail with no journal. */
+/** What was moved since this time in Unix seconds. A host may read mail with no journal. */
 export const movedByUser = Effect.fnUntraced(function* (seconds: number) {
   const services = Option.all([yield* Effect.serviceOption(Settings), yield* Effect.serviceOption(Journal)]);
   const [settings, journal] = Option.getOrElse(services, () => []);

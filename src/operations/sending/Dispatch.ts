@@ -3,6 +3,7 @@ import * as Clock from "effect/Clock";
 import * as Effect from "effect/Effect";
 import * as Fiber from "effect/Fiber";
 import { MailBridge } from "../../bridge/MailBridge.ts";
+import { signedOnce } from "../../mime/compose/SignedText.ts";
 import type { Gate } from "../Gate.ts";
 import { exclusivelyAnswering } from "./Answered.ts";
 import { beginAttempt } from "./Attempt.ts";
@@ -19,7 +20,10 @@ export const dispatch = Effect.fn("Dispatch.dispatch")(function* (gate: Gate, ou
   const stageAndReview = Effect.gen(function* () {
     yield* refuseRepeat(outgoing);
     const attempt = yield* beginAttempt(gate, outgoing);
-    const review = yield* Effect.forkScoped(reasonToKeep(gate, outgoing, attempt), { startImmediately: true });
+    const shown = Effect.succeed(signedOnce(outgoing.text, attempt.signature ?? ""));
+    const review = yield* Effect.forkScoped(reasonToKeep(gate, outgoing, attempt.envelope, shown), {
+      startImmediately: true,
+    });
     const conclude = Fiber.join(review).pipe(
       Effect.onError(attempt.discard),
       Effect.flatMap((reason) =>

@@ -50,7 +50,7 @@ export interface Outgoing extends Departure {
     readonly files: SendToConfirm["files"];
     /** The text of its account's signature, which a route leaves out of `text`. */
     readonly signature?: string | undefined;
-    /** Set when `text` leaves out something that neither the signature nor a known original accounts for. */
+    /** Set when `text` leaves out a quotation, and no original is known to account for it. */
     readonly wholeText?: string | undefined;
   };
   readonly allowDuplicate: boolean;

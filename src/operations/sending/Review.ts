@@ -1,14 +1,12 @@
 /** Decides whether a finished message may leave: our own doubts, then the policy, then the user if they are to be asked. */
 import * as Effect from "effect/Effect";
 import { MailBridge } from "../../bridge/MailBridge.ts";
-import type { Staged } from "../../bridge/routes/Routes.ts";
 import { addressKey, keysOf } from "../../domain/Address.ts";
-import { everyone, recipientsOf } from "../../domain/Changes.ts";
+import { type Envelope, everyone, recipientsOf } from "../../domain/Changes.ts";
 import { Confirmation, type SendToConfirm } from "../../domain/Confirmation.ts";
 import { ownFiles } from "../../domain/Content.ts";
 import type { Directory } from "../../domain/Mail.ts";
 import { Settings } from "../../domain/Settings.ts";
-import { withoutSignature } from "../../mime/compose/SignedText.ts";
 import { orWarned } from "../../platform/Dropped.ts";
 import type { Gate } from "../Gate.ts";
 import { ACTION_OF, originalOf, type Outgoing } from "./Outgoing.ts";
@@ -49,10 +47,10 @@ const refusalByUser = Effect.fnUntraced(function* (outgoing: Outgoing, send: Omi
 export const reasonToKeep = Effect.fnUntraced(function* (
   gate: Gate,
   outgoing: Outgoing,
-  { envelope, signature }: Pick<Staged, "envelope" | "signature">,
+  envelope: Envelope,
+  textForUser: Effect.Effect<string, never, MailBridge>,
 ) {
   const { composition, thread, own } = outgoing;
-  const text = outgoing.draft?.wholeText ?? outgoing.text;
   const others = everyone(envelope).filter(({ address }) => !own.has(addressKey(address)));
   const added = new Set(keysOf(everyone(recipientsOf(composition))));
   const doubt = thread?.chosen?.doubt(others.filter(({ address }) => !added.has(addressKey(address))));
@@ -62,7 +60,7 @@ export const reasonToKeep = Effect.fnUntraced(function* (
   const proposed = { ...envelope, action: ACTION_OF[composition._tag] };
   const verdict = yield* gate.reviewSend({
     ...proposed,
-    body: text,
+    body: outgoing.draft?.wholeText ?? outgoing.text,
     files: namesAndSizes(outgoing.files),
     original: originalOf(outgoing),
     others,
@@ -71,6 +69,5 @@ export const reasonToKeep = Effect.fnUntraced(function* (
   });
   if (verdict._tag !== "Send") return verdict.reason;
   if ((yield* Settings).confirmSends !== true) return undefined;
-  const isAdded = signature && withoutSignature(text, signature) === undefined;
-  return yield* refusalByUser(outgoing, { ...proposed, text, ...(isAdded && { signature }) });
+  return yield* refusalByUser(outgoing, { ...proposed, text: yield* textForUser });
 });

@@ -100,14 +100,14 @@ export const searchPage = (loaded: Loaded, reach: Reach, request: SearchRequest)
     (!selecting && isBroad(filtered, newest) ? all([seekFor(sources, request.filter, "gathered"), inScope]) : filtered);
 
   const filter = soughtBy(request);
+  const coverage = coverageOf(sources, reach, { filter, scope }, inScope, selecting ? filtered : undefined);
+  // A selection counts for itself what it left out.
+  const isUnexplained = messages.length === 0 && (!selecting || coverage.complete);
   const page: SearchPage = {
     messages,
     hasMore: ranked?.hasMore ?? newest.length > limit,
     total: request.countAll === true ? countMatches(sources, toCount(), selecting) : undefined,
-    coverage: combineCoverage(
-      coverageOf(sources, reach, { filter, scope }, inScope, selecting ? filtered : undefined),
-      messages.length === 0 ? unreadableFor(sources, filter, inScope) : COMPLETE,
-    ),
+    coverage: combineCoverage(coverage, isUnexplained ? unreadableFor(sources, filter, inScope) : COMPLETE),
     matchedFiles: matchedFilesOf(sources, filter, selecting || ranked ? [] : messages),
     extended: true,
   };

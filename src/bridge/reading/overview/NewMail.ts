@@ -91,7 +91,7 @@ export const listNewMail = Effect.fnUntraced(function* <E>(
   const tokenAfter = (last: MailItem | undefined): SinceToken => {
     if (present.counters === undefined && !listing.coverage.complete && last === undefined) return { seen };
     // Mail that could not be searched may yet match, and with nothing listed, nothing can show twice.
-    if (present.counters !== undefined && !coverage.complete && items.length === 0) return since ?? { seen };
+    if (since?.seen.counters && present.counters && !coverage.complete && items.length === 0) return since;
     if (last === undefined) return { seen: reached(cut?.until ?? seen) };
     if (cut !== undefined && rest.includes(last)) return { seen, cut: { until: cut.until, shown: last.position } };
     const base = cut?.until ?? seen;

@@ -4,6 +4,7 @@ import type { InvalidInput } from "../../../domain/Errors.ts";
 import { Limits } from "../../../domain/Limits.ts";
 import { COMPLETE, type Coverage, type Directory, incomplete, type Mailbox } from "../../../domain/Mail.ts";
 import type { Search } from "../../../domain/Search.ts";
+import { isFolder } from "../../../domain/triage/Incoming.ts";
 import type { Entry, OverviewRequest } from "../../../domain/triage/Overview.ts";
 import type { Sighting } from "../../../domain/triage/People.ts";
 import type { Counters, Mark } from "../../../domain/triage/SinceToken.ts";
@@ -56,9 +57,11 @@ export const recentFor = <E>(
   ...where: Parameters<TriageSource<E>["recent"]>
 ): Effect.Effect<Listing, E | InvalidInput> =>
   Effect.map(source.recent(...where), ({ entries, coverage }) => ({
-    entries: entries.map((entry) =>
-      movedByUser?.has(entry.message.headerId ?? "") ? { ...entry, isMovedByUser: true } : entry,
-    ),
+    entries: entries.map((entry) => {
+      const { mailbox, headerId } = entry.message;
+      const isMoved = isFolder(mailbox) && movedByUser?.has(`${mailbox.account.id.toLowerCase()} ${headerId}`);
+      return isMoved ? { ...entry, isMovedByUser: true } : entry;
+    }),
     coverage,
   }));
 

@@ -2,8 +2,7 @@
 import * as Effect from "effect/Effect";
 import type { Format } from "../../../domain/Changes.ts";
 import type { Account } from "../../../domain/Mail.ts";
-import { signed } from "../../../mime/compose/Quoting.ts";
-import { withoutSignature } from "../../../mime/compose/SignedText.ts";
+import { signedOnce } from "../../../mime/compose/SignedText.ts";
 import type { MailReading } from "../../MailBridge.ts";
 
 export interface PlainText {
@@ -29,7 +28,7 @@ export const plainBody = Effect.fnUntraced(function* (body: string, format: Form
     ? (yield* Effect.promise(() => import("../../../mime/compose/Markdown.ts"))).markdownToText(body)
     : body;
   return {
-    text: withoutSignature(text, signature.text) === undefined ? signed(text, signature.text) : text,
+    text: signedOnce(text, signature.text),
     notes: [...(isMarkdown ? [FLATTENED] : []), ...signature.notes],
   } satisfies PlainText;
 });
