@@ -139,7 +139,7 @@ const explain = (error: MailError, nativeCode: string): Explanation => {
     case "ChangeNotConfirmed":
       return [
         "CHANGE_NOT_CONFIRMED",
-        `Search for the message, since its id may have changed, and tell the user where it is. If a Gmail label stayed on, trying again will not help: the user can finish in Mail or Gmail, or run "apple-mail-mcp connect <account>" in a terminal and restart the client.`,
+        `Search for the message, since its id may have changed, and tell the user where it is. If a Gmail label stayed on, trying again will not help: the user can finish in Mail or Gmail, or run "apple-mail-mcp connect <account>" in a terminal.`,
         { now_in: error.nowIn, label_added: error.labelAdded, operation_id: error.operationId },
       ];
     case "PartialFailure":

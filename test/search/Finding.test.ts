@@ -83,6 +83,17 @@ describe("queries", () => {
     );
   });
 
+  it("archive on Gmail what is in the inbox, and take off only a label that they name", async () => {
+    const { library, call } = await toolsOver([]);
+    library.addMailbox("Home", "Clients");
+    library.addMessage({ account: "Home", subject: "Plan, filed", mailbox: "Clients", receivedAt: "2026-01-01" });
+    library.addMessage({ account: "Home", subject: "Plan, new", labels: ["Clients"], receivedAt: "2026-01-02" });
+    const sources = async (query: string) =>
+      (await call("mail_organize", { action: "archive", query })).sample.map(({ mailbox }: any) => mailbox);
+    expect(await sources("subject:plan")).toEqual(["INBOX"]);
+    expect(await sources("label:Clients")).toEqual(["INBOX", "Clients"]);
+  });
+
   it("are refused where scripts cannot answer them", async () => {
     const { fail } = await toolsOver(MAIL, { store: false, index: false });
     for (const query of ["attachment:terms", "-is:bulk"]) {

@@ -18,6 +18,7 @@ import { type Gate, openGate } from "../Gate.ts";
 import { visibleOperation } from "../VisibleOperations.ts";
 import { runBatches } from "./Batches.ts";
 import { conclude, onceReviewed, recordWanted, simply, type Wanted } from "./Filing.ts";
+import { whereArchivedFrom } from "./LabelledMail.ts";
 import { moveFor, previewedMoveFor, type TargetRequest } from "./Targets.ts";
 
 export const ORGANIZE_ACTIONS = ["mark_read", "mark_unread", "flag", "unflag", "move", "archive", "delete"] as const;
@@ -105,9 +106,11 @@ export const preview = Effect.fn("Organize.preview")(function* (request: Organiz
   if (page.hasMore) return yield* tooMany();
   // Deleting these would be refused, so the plan must not promise it.
   const deletable = page.messages.filter(({ mailbox }) => request.action !== "delete" || mailbox.role !== "trash");
-  const { wanted } = yield* wantedFor(request, directory, deletable, previewedMoveFor);
+  const archives = request.action === "archive" && request.target.mailbox === undefined;
+  const hits = archives ? yield* whereArchivedFrom(deletable, { filter, scope }, directory) : deletable;
+  const { wanted } = yield* wantedFor(request, directory, hits, previewedMoveFor);
   const selected = new Set(wanted.map(({ message }) => message));
-  const sample = page.messages.filter((message) => selected.has(message)).slice(0, SAMPLE_SIZE);
+  const sample = hits.filter((message) => selected.has(message)).slice(0, SAMPLE_SIZE);
   return {
     planId: wanted.length === 0 ? null : (yield* freeze(request, wanted, [])).plan_id,
     matched: wanted.length,
