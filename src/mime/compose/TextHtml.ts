@@ -1,8 +1,13 @@
 /** Plain text as HTML that looks the same. */
 import { escapeHtml } from "./Markup.ts";
 
-/** It ends at Chinese text that follows without a space, unless that is a name in its path. */
-const ADDRESS = /(\bhttps?:\/\/(?:[!#-;=?-~]|(?<=[/=#\p{sc=Han}])\p{sc=Han}){1,2000}(?<![!.,:;?)\]*']))/u;
+/** Chinese text follows an address without a space, so it is part of one only as a name in its path. */
+const CHARACTER = String.raw`[!#-'*-;=?-~\p{sc=Latin}\p{sc=Cyrillic}\p{sc=Greek}]|(?<=[/=#(\p{sc=Han}])\p{sc=Han}`;
+
+/** What follows `https:`. Brackets count only in pairs, and a sentence's punctuation does not end it. */
+export const ADDRESS_REST = String.raw`//(?:${CHARACTER}|\((?:${CHARACTER}){0,200}\)){1,2000}(?<![!.,:;?\]*'])`;
+
+const ADDRESS = new RegExp(String.raw`(\bhttps?:${ADDRESS_REST})`, "u");
 
 // Outlook ignores `white-space`, so lines end in <br>, and spaces that would collapse are no-break spaces.
 const withSpaces = (line: string) => line.replaceAll("\t", "    ").replace(/^ | (?= )/g, "\xa0");

@@ -93,3 +93,12 @@ describe("the user's text", () => {
     expect(rendered).toContain('<a href="https://a.example/x">https://a.example/x</a>，谢谢');
   });
 });
+
+it.each([
+  ["See https://de.wikipedia.org/wiki/München.", "https://de.wikipedia.org/wiki/München"],
+  ["(see https://en.wikipedia.org/wiki/Mercury_(planet))", "https://en.wikipedia.org/wiki/Mercury_(planet)"],
+  ["详见https://a.example/doc?id=7的第三条。", "https://a.example/doc?id=7"],
+])("links the address in %s alike in plain text and Markdown", (text, address) => {
+  const targets = [textToHtml(text), markdownToHtml(text)].map((html) => /href="([^"]*)"/.exec(html)?.[1] ?? "");
+  expect(targets.map(decodeURI)).toEqual([address, address]);
+});
