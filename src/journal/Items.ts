@@ -51,7 +51,7 @@ export const countStuckMoves = (database: Database, operation: string): number =
       .get(operation)?.["n"],
   );
 
-/** The mail that was moved and not moved back since this time in Unix milliseconds, as `OverviewRequest` names it. */
+/** The mail that was moved and not moved back since this time in Unix milliseconds, as `DoneHere` names it. */
 export const movedSince = (database: Database, millis: number): ReadonlyArray<string> =>
   database
     .prepare(

@@ -12,6 +12,8 @@ const SendRecord = Schema.Struct({
   server: Schema.optionalKey(Schema.String),
   /** The Message-ID that it left with, where the route chose one. */
   headerId: Schema.optionalKey(Schema.String),
+  /** For a reply: the Message-ID of its original. */
+  answers: Schema.optionalKey(Schema.String),
 });
 export type SendRecord = typeof SendRecord.Type;
 
@@ -50,6 +52,12 @@ export const sendsWithKeys = (database: Database, keys: ReadonlyArray<string>): 
 /** Every send whose copy could have reached Sent at or after this time, oldest first. */
 export const sendsOpenSince = (database: Database, since: number): ReadonlyArray<Send> =>
   select(database, "state IN ('unknown', 'queued') OR (state = 'sent' AND ended_at >= ?)", since);
+
+/** The Message-IDs of the mail that replies since this time went to, also those that still wait in the Outbox. */
+export const answeredSince = (database: Database, since: number): ReadonlyArray<string> =>
+  select(database, "state IN ('sent', 'queued') AND ended_at >= ?", since).flatMap(
+    ({ envelope }) => envelope?.answers ?? [],
+  );
 
 export const addSend = (database: Database, operation: string): void =>
   void database.prepare("INSERT INTO sends (operation, state) VALUES (?, 'preparing')").run(operation);

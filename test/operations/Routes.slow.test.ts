@@ -127,6 +127,48 @@ describe.each(["mail", "server"] as const)("on the %s route", (route) => {
     expect((await delivered()).map(({ text }) => text.split("Acme").length - 1 <= 1)).toEqual([true]);
   });
 
+  it("a draft that is read, reworded and written back has its signature and quotation once", async () => {
+    const { mail, server, delivered } = await desk(route);
+    mail.library.addSignature("Work", { html: "Mei<br>Acme" });
+    const reply = { message_id: mail.add({ text: "Can you come?" }).id, body: "Yes, on Monday.", draft: true };
+    const { draft_id } = await server.call("mail_reply_message", reply);
+    const { body_text } = await server.call("mail_get_message", { message_id: draft_id });
+    await server.call("mail_update_draft", { draft_id, body: body_text.replace("Monday", "Tuesday") });
+    await server.call("mail_send_draft", { draft_id });
+    const [{ text }] = await delivered();
+    expect(text.match(/Monday|Tuesday|Acme|wrote:|Can you come/g)).toEqual([
+      "Tuesday",
+      "Acme",
+      "wrote:",
+      "Can you come",
+    ]);
+  });
+
+  it("a signature that is typed in Markdown is not added again", async () => {
+    const { mail, server, delivered } = await desk(route);
+    mail.library.addSignature("Work", { html: "<b>Mei</b><br>Acme" });
+    await server.call("mail_send_message", { ...HELLO, body: "Hi\n\n**Mei**\nAcme", format: "markdown" });
+    expect((await delivered())[0]!.text.match(/Acme/g)).toHaveLength(1);
+  });
+
+  it("mail that was just answered needs no reply, whether or not Mail shows the answer", async () => {
+    const { mail, server } = await desk(route);
+    const message_id = mail.add({ text: "Can you come?" }).id;
+    const waiting = async () => (await server.call("mail_overview", { view: "needs_reply" })).total;
+    await server.call("mail_reply_message", { message_id, body: "Maybe.", draft: true });
+    expect(await waiting()).toBe(1);
+    await server.call("mail_reply_message", { message_id, body: "Yes." });
+    expect(await waiting()).toBe(0);
+  });
+
+  it("a reply to a web form's mail never goes to the user alone", async () => {
+    const { mail, server, delivered } = await desk(route);
+    const reply = { message_id: mail.add({ from: ME, headers: { "Reply-To": ANA } }).id, body: "Thanks." };
+    if (route === "server") await server.call("mail_reply_message", reply);
+    else expect((await server.refusal("mail_reply_message", reply)).message).toContain("Reply-To");
+    expect((await delivered()).map(({ to }) => to)).toEqual(route === "server" ? [[ANA]] : []);
+  });
+
   it("a reply that was drafted is still a reply once its original is archived", async () => {
     const { mail, server, delivered } = await desk(route, { safetyProfile: "safe_manage" });
     const { id: message_id, number, messageId } = mail.add();
@@ -254,4 +296,21 @@ describe("across routes", () => {
     await server.call("mail_send_draft", { draft_id });
     expect(mail.delivered()).toMatchObject([{ text: expect.stringContaining("Second words.") }]);
   });
+});
+
+it("keeps a postscript that was typed into the signature of a draft on the server", async () => {
+  const { mail, imap, server } = await desk("server");
+  mail.library.addSignature("Work", { html: "Mei<br>Acme" });
+  const html = '<div>Hi</div><div class="mail-signature">Mei<br>Acme<br>P.S. The code is 4711.</div>';
+  const { draft_id } = await server.call("mail_compose_draft", HELLO);
+  const [{ uid, raw }] = imap.messages("Drafts");
+  const head = String(raw)
+    .split("\r\n\r\n")[0]!
+    .replace(/^Content-Type:.*(?:\r\n\s.*)*/im, "Content-Type: text/html");
+  imap.add("Drafts", `${head}\r\n\r\n${html}`, { flags: ["\\Draft"] });
+  imap.remove("Drafts", uid);
+  expect((await server.refusal("mail_update_draft", { draft_id, signature: false })).message).toMatch(
+    /signature cannot/,
+  );
+  expect(imap.messages("Drafts")).toHaveLength(1);
 });

@@ -9,6 +9,14 @@ export type View = (typeof VIEWS)[number];
 
 export type Section = Extract<View, "new" | "needs_reply" | "waiting_on">;
 
+/** What was done through this server. */
+export interface DoneHere {
+  /** Each as its account's id in lower case, a space and its Message-ID. */
+  readonly moved: ReadonlySet<string>;
+  /** The Message-IDs of mail to which a reply was sent. */
+  readonly answered: ReadonlySet<string>;
+}
+
 export interface OverviewRequest {
   readonly view: View;
   /** Whose mail is listed. An answer counts from any visible account. */
@@ -20,8 +28,7 @@ export interface OverviewRequest {
   /** Unix seconds: where the window of recent mail starts. */
   readonly from: number;
   readonly since: SinceToken | undefined;
-  /** What was moved through this server, and so by no rule: its account's id in lower case, a space and its Message-ID. */
-  readonly movedByUser?: ReadonlySet<string>;
+  readonly doneHere?: DoneHere | undefined;
   readonly after: Position | undefined;
   readonly limit: number;
 }

@@ -69,6 +69,11 @@ export const readDraftBody = async (
   const answers = unsignedBelow ?? below;
   const loose = unsignedBelow === undefined ? (unsignedAbove === undefined ? "none" : "loose") : "below the quotation";
   const hasUnmarkedQuote = quotes && !sections.quoted.includes("<blockquote") && quoteStart(above.split("\n")) >= 0;
+  const [marked = "", selected = ""] = [textOf(sections.signature), signatureText].map((text) =>
+    text.replace(/\s/g, ""),
+  );
+  // A postscript is easily typed into the signature's element.
+  const hasWordsInSignature = selected !== "" && marked !== selected && marked.includes(selected);
   const tangles = [
     answers !== "" && "it has answers between or below the lines of the quoted original",
     hasUnmarkedQuote && "its quoted original cannot be told from the text above it",
@@ -81,6 +86,8 @@ export const readDraftBody = async (
     ownText: [unsignedAbove ?? above, answers].filter(Boolean).join("\n\n"),
     signature: sections.signature === "" ? loose : "marked",
     textIsTangled: tangles.find((tangle) => tangle !== false),
-    signatureIsFree: isRich ? loose === "none" && !hasUnmarkedQuote : html === undefined && below === "",
+    signatureIsFree: isRich
+      ? loose === "none" && !hasUnmarkedQuote && !hasWordsInSignature
+      : html === undefined && below === "",
   };
 };

@@ -25,6 +25,7 @@ import {
 } from "../sending/WritingChecks.ts";
 import { textToApprove } from "./DraftAsShown.ts";
 import { asOutgoing, isStillAsJudged, openSaved, readyToJudge } from "./OpenedDraft.ts";
+import { withoutRepeatedQuotation } from "./RepeatedQuotation.ts";
 
 /** The new message stands by now, so a copy that stays is a note and not a failure. */
 const afterRemoving = <E, R>(remove: Effect.Effect<unknown, E, R>, dispatched: Dispatched, ifLeft: string) =>
@@ -48,12 +49,12 @@ const replacing = (held: Recipients, given: Recipients, lists: RecipientLists) =
 };
 
 export const updateDraft = Effect.fn("SavedDrafts.updateDraft")(function* (request: DraftUpdate) {
-  const { tool, draftId, body, format, signature, attachments } = request;
+  const { tool, draftId, format, signature, attachments } = request;
   const gate = yield* openGate("draft");
   const namesRecipients = RECIPIENT_FIELDS.some((field) => request[field] !== undefined);
   if (
     !namesRecipients &&
-    [request.subject, body, format, signature, attachments].every((given) => given === undefined)
+    [request.subject, request.body, format, signature, attachments].every((given) => given === undefined)
   ) {
     return yield* invalid(
       "Nothing to change was given. Pass any of to, cc, bcc, subject, body, signature and attachments.",
@@ -61,11 +62,12 @@ export const updateDraft = Effect.fn("SavedDrafts.updateDraft")(function* (reque
   }
   const given = yield* parseRecipients(request);
   const subject = request.subject === undefined ? undefined : yield* checkSubject(request.subject);
-  yield* checkBody(body ?? "");
+  yield* checkBody(request.body ?? "");
   const files = attachments && (yield* checkFiles(attachments));
 
   const update = Effect.gen(function* () {
     const opened = yield* openSaved(gate, draftId);
+    const body = request.body && withoutRepeatedQuotation(request.body, opened);
     const recipients = yield* replacing(opened.envelope, given, request);
     const revision: Revision = {
       ...(namesRecipients && recipients),

@@ -100,12 +100,14 @@ export const claimSend = Effect.fn("DuplicateGuard.claimSend")(function* (
 ) {
   const keys = sendKeysOf(outgoing, envelope);
   const whenUnknown = outgoing.allowDuplicate ? undefined : yield* settleRelated(keys);
+  const answers = outgoing.composition._tag === "Reply" ? outgoing.composition.original.headerId : undefined;
   const record = {
     from: addressKey(envelope.from.address),
     recipients: audienceOf({ ...envelope, bcc: [] }, outgoing.own),
     subject: envelope.subject,
     ...(outgoing.sender.route === "server" && { server: outgoing.identity?.account.id ?? "" }),
     ...(headerId !== undefined && { headerId }),
+    ...(answers !== undefined && { answers }),
   };
   const [now, age] = [yield* Clock.currentTimeMillis, yield* ages];
   const earlier = yield* transact((database) => {

@@ -22,6 +22,13 @@ const replyRecipientsMatch = ({ composition, thread, own }: Outgoing, staged: En
   );
 };
 
+/** A web form's mail comes from the user's own address, and must not be answered as a note to oneself. */
+const reachesOnlyUser = ({ composition, draft, thread, own }: Outgoing, staged: Envelope): boolean =>
+  composition._tag === "Reply" &&
+  draft === undefined &&
+  keysOf(everyone(staged)).every((key) => own.has(key)) &&
+  thread?.replyTo?.some((key) => !own.has(key)) === true;
+
 const recipientsMatch = (outgoing: Outgoing, staged: Envelope): boolean => {
   const { composition, draft, own } = outgoing;
   // A saved draft names all its recipients, whatever it is.
@@ -51,6 +58,11 @@ export const mismatchOf = (outgoing: Outgoing, staged: Envelope): ComposeMismatc
     return differs("sender", `another sender than ${identity?.address ?? "one of the user's addresses"}`);
   }
   if (!recipientsMatch(outgoing, staged)) return differs("recipients", "other recipients than were asked for");
+  if (reachesOnlyUser(outgoing, staged)) {
+    const message =
+      "The reply came out addressed to the user alone, though the original has a Reply-To. Nothing was sent. Add that address with cc, or write new mail.";
+    return new ComposeMismatch({ field: "recipients", message });
+  }
   return subjectMatches(outgoing, staged.subject)
     ? undefined
     : differs("subject", "another subject than was asked for");

@@ -22,6 +22,8 @@ export interface Departure {
 export interface ThreadFacts {
   /** Everyone whom the original names, so everyone whom a route could choose. Undefined without its headers. */
   readonly named: ReadonlySet<string> | undefined;
+  /** Those of them in its Reply-To. */
+  readonly replyTo?: ReadonlyArray<string> | undefined;
   /** The addresses that count as in the thread. */
   readonly members: ReadonlySet<string>;
   /** Set when this server, not the caller, chose the original. */

@@ -104,6 +104,7 @@ export const reply = Effect.fn("Reply.reply")(function* (request: ReplyRequest) 
     composition: { ...written, _tag: "Reply", sender: departure.identity, original: original.message, replyAll },
     thread: {
       named: namedBy(original),
+      replyTo: original.headers && keysOf(original.headers.replyTo),
       members: membersOf(thread, own),
       ...(latest && { chosen: choiceOf(thread, anchor, original, own) }),
     },

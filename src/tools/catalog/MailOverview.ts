@@ -10,7 +10,7 @@ import { combineCoverage, COMPLETE } from "../../domain/Mail.ts";
 import { resolveAccount } from "../../domain/Names.ts";
 import { type OverviewRequest, type Paging, type View, VIEWS } from "../../domain/triage/Overview.ts";
 import { parseSince } from "../../domain/triage/SinceToken.ts";
-import { movedByUser } from "../../operations/filing/MovedByUser.ts";
+import { doneHereSince } from "../../operations/DoneHere.ts";
 import { compileSearch } from "../../search/Query.ts";
 import { tokenize } from "../../search/Tokens.ts";
 import * as Arguments from "../support/Arguments.ts";
@@ -138,7 +138,7 @@ export const mailOverview = defineTool({
     const among = countedMail(query, account?.id);
     const narrowing = strict && asked ? yield* compileSearch({ query: among, strict }, directory) : asked;
     const from = windowStart(view, days, yield* Clock.currentTimeMillis);
-    const filed = yield* movedByUser(Math.min(from, since?.seen.time ?? from));
+    const { doneHere, coverage: journalNote } = yield* doneHereSince(Math.min(from, since?.seen.time ?? from));
 
     const request: OverviewRequest = {
       view,
@@ -147,7 +147,7 @@ export const mailOverview = defineTool({
       name: query ?? "",
       from,
       since,
-      movedByUser: filed.moved,
+      doneHere,
       after,
       limit,
     };
@@ -155,7 +155,7 @@ export const mailOverview = defineTool({
       wait > 0
         ? yield* awaitArrival(bridge, request, { refresh, seconds: Math.min(wait, LONGEST_WAIT_SECONDS) })
         : { since, coverage: refresh ? yield* refreshed(bridge, request.accounts) : COMPLETE };
-    const notes = combineCoverage(ready.coverage, filed.coverage);
+    const notes = combineCoverage(ready.coverage, journalNote);
     const list = (asking: OverviewRequest) => listedView(bridge, asking, { scope, among, notes });
     return yield* fitting(list)({ ...request, since: ready.since });
   }),

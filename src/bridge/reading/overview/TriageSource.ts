@@ -5,7 +5,7 @@ import { Limits } from "../../../domain/Limits.ts";
 import { COMPLETE, type Coverage, type Directory, incomplete, type Mailbox } from "../../../domain/Mail.ts";
 import type { Search } from "../../../domain/Search.ts";
 import { isFolder } from "../../../domain/triage/Incoming.ts";
-import type { Entry, OverviewRequest } from "../../../domain/triage/Overview.ts";
+import type { DoneHere, Entry, OverviewRequest } from "../../../domain/triage/Overview.ts";
 import type { Sighting } from "../../../domain/triage/People.ts";
 import type { Counters, Mark } from "../../../domain/triage/SinceToken.ts";
 import type { Reader } from "../Reader.ts";
@@ -50,20 +50,25 @@ export const WINDOW_CUT = incomplete(
   `Only the newest ${Limits.overviewMessages} messages were looked at. Ask for fewer days.`,
 );
 
-/** What reached the scope after the mark, with the user's own moves known. */
+const knowing =
+  ({ moved, answered }: DoneHere) =>
+  (entry: Entry): Entry => {
+    const { mailbox, headerId = "" } = entry.message;
+    const isMovedByUser = isFolder(mailbox) && moved.has(`${mailbox.account.id.toLowerCase()} ${headerId}`);
+    return isMovedByUser || answered.has(headerId)
+      ? { ...entry, isMovedByUser, isAnswered: entry.isAnswered || answered.has(headerId) }
+      : entry;
+  };
+
+/** What reached the scope after the mark, with what this server has done to it since. */
 export const recentFor = <E>(
   source: TriageSource<E>,
-  { movedByUser }: OverviewRequest,
+  { doneHere }: OverviewRequest,
   ...where: Parameters<TriageSource<E>["recent"]>
 ): Effect.Effect<Listing, E | InvalidInput> =>
-  Effect.map(source.recent(...where), ({ entries, coverage }) => ({
-    entries: entries.map((entry) => {
-      const { mailbox, headerId } = entry.message;
-      const isMoved = isFolder(mailbox) && movedByUser?.has(`${mailbox.account.id.toLowerCase()} ${headerId}`);
-      return isMoved ? { ...entry, isMovedByUser: true } : entry;
-    }),
-    coverage,
-  }));
+  Effect.map(source.recent(...where), (listing) =>
+    doneHere === undefined ? listing : { ...listing, entries: listing.entries.map(knowing(doneHere)) },
+  );
 
 /** Without a search, every entry matches. */
 export const matching = <E>(

@@ -108,14 +108,18 @@ export const newLetter = Effect.fnUntraced(function* (
   const added = yield* attached(asked.files);
   const selected = asked.signature === true ? yield* signatureOf(context) : undefined;
   const words = withoutSignature(asked.body, selected?.signature?.text ?? "") ?? asked.body;
-  const text = withSignature(yield* Effect.promise(() => written(words, asked.format)), selected?.signature);
+  const typed = yield* Effect.promise(() => written(words, asked.format));
+  // Markdown can spell the signature in a form that shows only once it is rendered.
+  const isSigned = withoutSignature(typed.text, selected?.signature?.text ?? "") !== undefined;
+  const signature = isSigned ? undefined : selected?.signature;
+  const text = withSignature(typed, signature);
   const { notes, ...parts } =
     asked._tag === "New"
       ? { ...recipientsOf(asked), ...text, ...UNTHREADED, subject: asked.subject, files: [], notes: [] }
       : asked._tag === "Reply"
         ? yield* reply(context.reading, asked, text, own)
         : yield* forward(context.reading, asked, text);
-  const files = [...(selected?.signature?.pictures ?? []), ...parts.files, ...added];
+  const files = [...(signature?.pictures ?? []), ...parts.files, ...added];
   const letter: Letter = { ...parts, from, replyTo: [], html: htmlDocument(parts.html), files };
-  return { letter, notes: [...(selected?.notes ?? []), ...notes], signature: selected?.signature?.text };
+  return { letter, notes: [...(selected?.notes ?? []), ...notes], signature: signature?.text };
 });
