@@ -5,7 +5,7 @@ import { escapeHtml } from "./Markup.ts";
 const CHARACTER = String.raw`[!#-'*-;=?-~\p{sc=Latin}\p{sc=Cyrillic}\p{sc=Greek}]|(?<=[/=#(\p{sc=Han}])\p{sc=Han}`;
 
 /** What follows `https:`. Brackets count only in pairs, and a sentence's punctuation does not end it. */
-export const ADDRESS_REST = String.raw`//(?:${CHARACTER}|\((?:${CHARACTER}){0,200}\)){1,2000}(?<![!.,:;?\]*'])`;
+export const ADDRESS_REST = String.raw`//(?:${CHARACTER}|\((?:${CHARACTER}){0,200}\)){1,2000}(?<![!.,:;?\]*'~])`;
 
 const ADDRESS = new RegExp(String.raw`(\bhttps?:${ADDRESS_REST})`, "u");
 
