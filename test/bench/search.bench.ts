@@ -75,14 +75,19 @@ const both = [small, large];
 const atBothSizes = (measure: (opened: Opened) => Promise<number>) => both.map((opened) => () => measure(opened));
 console.log(`Node ${process.version}, ${cpus().length} cores, ${cpus()[0]?.model}. Medians, in milliseconds.\n`);
 
-const topTen: Array<{ query: string; few: number; many: number; theirs: number }> = [];
-for (const query of TOP_TEN) {
-  const [few = 0, many = 0, theirs = 0] = await medians(ROUNDS, [
-    ...atBothSizes(({ server }) => search(server, query)),
-    () => notmuch.search(query),
-  ]);
-  topTen.push({ query, few, many, theirs });
-}
+const timeTopTen = async () => {
+  const times: Array<{ query: string; few: number; many: number; theirs: number }> = [];
+  for (const query of TOP_TEN) {
+    const [few = 0, many = 0, theirs = 0] = await medians(ROUNDS, [
+      ...atBothSizes(({ server }) => search(server, query)),
+      () => notmuch.search(query),
+    ]);
+    times.push({ query, few, many, theirs });
+  }
+  return times;
+};
+
+const topTen = await timeTopTen();
 printTable(
   ["Top 10 with previews", `notmuch, ${SIZES[0]}`, ...SIZES, "Times as fast (at least 2)", "Growth (at most 2)"],
   topTen.map(({ query, few, many, theirs }) => [
@@ -149,6 +154,14 @@ const [fewTotal = 0, manyTotal = 0, theirTotal = 0] = await medians(ROUNDS, [
   ...atBothSizes(withTotal),
   () => notmuch.count("the"),
 ]);
+// Only reported: by now V8 has compiled much of what a search runs, in the server and in the client.
+printTable(
+  ["Top 10 again", `notmuch, ${SIZES[0]}`, ...SIZES, "Times as fast"],
+  (await timeTopTen()).map(({ query, few, many, theirs }) => [
+    `\`${query}\``,
+    ...[theirs, few, many, theirs / few].map(figure),
+  ]),
+);
 notmuch.close();
 others.push([
   `\`the\` with \`include_total\`; \`notmuch count\`: ${figure(theirTotal)}`,

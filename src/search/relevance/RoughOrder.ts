@@ -2,6 +2,7 @@
  * The first round of ranking, over all mail: by which clues a message holds and where, with no text read. It decides
  * which messages the second round looks at closely.
  */
+import type { Timeline } from "../catalog/Timeline.ts";
 import type { Sources } from "../engine/Plan.ts";
 import { PositionSet } from "../engine/PositionSet.ts";
 import { all, any, everything, firstOf, type Seek } from "../engine/Seek.ts";
@@ -20,6 +21,16 @@ const DENSITIES = LENGTHS.map((length) => densityIn(length) ** 0.45);
 /** So many clues of one kind make a hit. Two characters would list all mail with 发送 and 投票 for 发票. */
 const CLUES_FOR_HIT = { term: 1, related: 2, character: 3 };
 
+const scoreLists = new WeakMap<Timeline, Uint16Array>();
+
+/** In the memory of the search before, which the collector would free so late that a run of searches held tens of megabytes. */
+const blankScores = (timeline: Timeline): Uint16Array => {
+  const last = scoreLists.get(timeline);
+  const scores = last?.length === timeline.size ? last.fill(0) : new Uint16Array(timeline.size);
+  scoreLists.set(timeline, scores);
+  return scores;
+};
+
 export interface Signs {
   readonly evidence: ReadonlyArray<Evidence>;
   readonly pairs: ReadonlyArray<Pair>;
@@ -28,7 +39,7 @@ export interface Signs {
 /** Every message's score, and the hits among those that have one. */
 const scoresBy = ({ catalog, lookup }: Sources, { evidence, pairs }: Signs) => {
   const { size } = catalog.timeline;
-  const [scores, scored] = [new Uint16Array(size), new PositionSet(size)];
+  const [scores, scored] = [blankScores(catalog.timeline), new PositionSet(size)];
   const factsAt = lookup?.tally.factsAt ?? (() => 0);
   const scale = TOP_SCORE / evidence.reduce((sum, { worth }) => sum + worth * freshness(1), 0);
 
@@ -75,7 +86,7 @@ function* bandsOf(scored: PositionSet, scores: Uint16Array): Generator<PositionS
   }
 }
 
-/** All the hits, by date; and the same, the likeliest first. */
+/** All the hits, by date; and the same, the likeliest first, which is void once another search ranks. */
 export const roughOrder = (sources: Sources, signs: Signs, within: Seek, needsTerm: boolean) => {
   const { size } = sources.catalog.timeline;
   const { scores, scored } = scoresBy(sources, signs);
