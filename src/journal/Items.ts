@@ -51,18 +51,18 @@ export const countStuckMoves = (database: Database, operation: string): number =
       .get(operation)?.["n"],
   );
 
-/** The mail that was moved and not moved back since this time in Unix milliseconds, as `DoneHere` names it. */
-export const movedSince = (database: Database, millis: number): ReadonlyArray<string> =>
+/** The mail that was moved and not moved back since this time in Unix milliseconds. */
+export const movedSince = (database: Database, millis: number) =>
   database
     .prepare(
-      `SELECT json_extract(i.change, '$.target.account') || ' ' || json_extract(i.message, '$.headerId') AS id
+      `SELECT json_extract(i.change, '$.target.account') AS account, json_extract(i.message, '$.headerId') AS id
        FROM operations o CROSS JOIN items i ON i.operation = o.id
        WHERE o.started_at >= ? AND o.undoes IS NULL AND i.state = 'done' AND json_extract(i.change, '$.kind') = 'move'
          AND NOT EXISTS (SELECT 1 FROM operations u CROSS JOIN items b ON b.operation = u.id
                          WHERE u.undoes = o.id AND b.position = i.position AND b.state = 'done')`,
     )
     .all(millis)
-    .flatMap((row) => text(row["id"]) || []);
+    .flatMap(({ account, id }) => (id === null ? [] : { accountId: text(account), headerId: text(id) }));
 
 export const nextStep = (database: Database): number =>
   integer(database.prepare("SELECT max(step) AS last FROM items").get()?.["last"]) + 1;

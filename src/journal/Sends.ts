@@ -53,11 +53,9 @@ export const sendsWithKeys = (database: Database, keys: ReadonlyArray<string>): 
 export const sendsOpenSince = (database: Database, since: number): ReadonlyArray<Send> =>
   select(database, "state IN ('unknown', 'queued') OR (state = 'sent' AND ended_at >= ?)", since);
 
-/** The Message-IDs of the mail that replies since this time went to, also those that still wait in the Outbox. */
-export const answeredSince = (database: Database, since: number): ReadonlyArray<string> =>
-  select(database, "state IN ('sent', 'queued') AND ended_at >= ?", since).flatMap(
-    ({ envelope }) => envelope?.answers ?? [],
-  );
+/** The messages that left since this time, or wait in the Outbox. */
+export const sentSince = (database: Database, since: number): ReadonlyArray<SendRecord> =>
+  select(database, "state IN ('sent', 'queued') AND ended_at >= ?", since).flatMap(({ envelope }) => envelope ?? []);
 
 export const addSend = (database: Database, operation: string): void =>
   void database.prepare("INSERT INTO sends (operation, state) VALUES (?, 'preparing')").run(operation);

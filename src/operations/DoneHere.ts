@@ -1,12 +1,13 @@
 /** What triage must learn from the journal: Mail does not record who filed a message, and shows a server's send late. */
 import * as Effect from "effect/Effect";
 import * as Option from "effect/Option";
-import { COMPLETE, type Coverage } from "../domain/Mail.ts";
+import { COMPLETE, type Coverage, type Directory } from "../domain/Mail.ts";
+import { ownAddresses } from "../domain/Names.ts";
 import { Settings } from "../domain/Settings.ts";
-import type { DoneHere } from "../domain/triage/Overview.ts";
+import { type DoneHere, movedKey } from "../domain/triage/Overview.ts";
 import { movedSince } from "../journal/Items.ts";
 import { hasJournal, Journal } from "../journal/Journal.ts";
-import { answeredSince } from "../journal/Sends.ts";
+import { sentSince } from "../journal/Sends.ts";
 
 interface Learned {
   readonly doneHere?: DoneHere;
@@ -14,13 +15,21 @@ interface Learned {
 }
 
 /** Since this time in Unix seconds. A host may read mail with no journal. */
-export const doneHereSince = Effect.fnUntraced(function* (seconds: number): Effect.fn.Return<Learned> {
+export const doneHereSince = Effect.fnUntraced(function* (
+  seconds: number,
+  directory: Directory,
+): Effect.fn.Return<Learned> {
   const services = Option.all([yield* Effect.serviceOption(Settings), yield* Effect.serviceOption(Journal)]);
   const [settings, journal] = Option.getOrElse(services, () => []);
   if (settings === undefined || journal === undefined || !hasJournal(settings)) return { coverage: COMPLETE };
+  const own = ownAddresses(directory);
   const read = journal.transact((database) => ({
-    moved: new Set(movedSince(database, 1000 * seconds)),
-    answered: new Set(answeredSince(database, 1000 * seconds)),
+    moved: new Set(
+      movedSince(database, 1000 * seconds).map(({ accountId, headerId }) => movedKey(accountId, headerId)),
+    ),
+    answered: new Set(
+      sentSince(database, 1000 * seconds).flatMap(({ from, answers }) => (own.has(from) && answers) || []),
+    ),
   }));
   return yield* Effect.match(read, {
     onSuccess: (doneHere) => ({ doneHere, coverage: COMPLETE }),

@@ -144,11 +144,25 @@ describe.each(["mail", "server"] as const)("on the %s route", (route) => {
     ]);
   });
 
+  it("a passage that the writer pasted is not taken for the draft's quotation", async () => {
+    const { mail, server, delivered } = await desk(route);
+    const body = "Monday.\n\nOn Mon, Jan 4, 2026 at 9:00\u202fAM Bob <bob@x.example> wrote:\n> Price 5\n\nLast words.";
+    const { draft_id } = await server.call("mail_reply_message", { message_id: mail.add().id, body, draft: true });
+    const { body_text } = await server.call("mail_get_message", { message_id: draft_id });
+    const update = { draft_id, body: body_text.replace("Monday", "Tuesday") };
+    await server.call("mail_update_draft", update);
+    await server.call("mail_send_draft", { draft_id });
+    expect((await delivered())[0]!.text).toMatch(/Tuesday[^]*Price 5[^]*Last words/);
+  });
+
   it("a signature that is typed in Markdown is not added again", async () => {
     const { mail, server, delivered } = await desk(route);
     mail.library.addSignature("Work", { html: "<b>Mei</b><br>Acme" });
     await server.call("mail_send_message", { ...HELLO, body: "Hi\n\n**Mei**\nAcme", format: "markdown" });
-    expect((await delivered())[0]!.text.match(/Acme/g)).toHaveLength(1);
+    const { draft_id } = await server.call("mail_compose_draft", HELLO);
+    await server.call("mail_update_draft", { draft_id, body: "Bye\n\n**Mei**\nAcme", format: "markdown" });
+    await server.call("mail_send_draft", { draft_id });
+    expect((await delivered()).map(({ text }) => text.match(/Acme/g)?.length)).toEqual([1, 1]);
   });
 
   it("mail that was just answered needs no reply, whether or not Mail shows the answer", async () => {

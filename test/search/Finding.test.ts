@@ -91,7 +91,10 @@ describe("queries", () => {
     const sources = async (query: string) =>
       (await call("mail_organize", { action: "archive", query })).sample.map(({ mailbox }: any) => mailbox);
     expect(await sources("subject:plan")).toEqual(["INBOX"]);
-    expect(await sources("label:Clients")).toEqual(["INBOX", "Clients"]);
+    for (const query of ["label:Clients", "in:Clients OR in:inbox", "(in:Clients plan) OR zeppelin"])
+      expect(await sources(query), query).toEqual(["INBOX", "Clients"]);
+    const away = { action: "archive", query: "subject:plan", target_account: "Work" };
+    expect((await call("mail_organize", away)).matched).toBe(2);
   });
 
   it("are refused where scripts cannot answer them", async () => {

@@ -191,3 +191,14 @@ it("knows that what it filed itself was not filed by a rule", async () => {
   received("put away", { messageId, account: "Gmail", mailbox: "Lists" });
   expect(await listed("new", { account: "Gmail" })).toEqual(["put away"]);
 });
+
+it("takes no reply from a hidden account for an answer", async () => {
+  const { library, received, call, items } = mailroom();
+  const { messageId } = received("to both");
+  received("to both", { messageId, account: "Gmail", to: GMAIL.address });
+  const [{ message_id }] = (await call("mail_search_messages", { query: "*", account: "Gmail" })).results;
+  await call("mail_reply_message", { message_id, body: "Yes." });
+  expect(await items("needs_reply")).toEqual([]);
+  const atWork = startInstance(library.folder, { index: false, accounts: ["Work"] });
+  expect((await atWork.call("mail_overview", { view: "needs_reply" })).total).toBe(1);
+});

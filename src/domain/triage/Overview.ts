@@ -11,11 +11,13 @@ export type Section = Extract<View, "new" | "needs_reply" | "waiting_on">;
 
 /** What was done through this server. */
 export interface DoneHere {
-  /** Each as its account's id in lower case, a space and its Message-ID. */
+  /** As `movedKey` gives them. */
   readonly moved: ReadonlySet<string>;
-  /** The Message-IDs of mail to which a reply was sent. */
+  /** The Message-IDs of mail that a visible account has answered. */
   readonly answered: ReadonlySet<string>;
 }
+
+export const movedKey = (accountId: string, headerId: string): string => `${accountId.toLowerCase()} ${headerId}`;
 
 export interface OverviewRequest {
   readonly view: View;

@@ -4,6 +4,7 @@ import type { MessageContent, Signature } from "../../domain/Content.ts";
 import type { Message } from "../../domain/Mail.ts";
 import { escapeHtml } from "./Markup.ts";
 import { attribution, FORWARDED, forwardedFields, forwardText, replyText, signed, withLineFeeds } from "./Quoting.ts";
+import { withoutSignature } from "./SignedText.ts";
 import { textToHtml } from "./TextHtml.ts";
 
 export interface Rich {
@@ -16,7 +17,7 @@ export const DOCUMENT_START = '<!DOCTYPE html>\n<html><head><meta charset="utf-8
 
 export const htmlDocument = (body: string): string => `${DOCUMENT_START}${body}</body></html>\n`;
 
-export const written = async (body: string, format: Format = "text"): Promise<Rich> => {
+const written = async (body: string, format: Format = "text"): Promise<Rich> => {
   if (format === "text") return { text: withLineFeeds(body), html: textToHtml(body.trimEnd()) };
   const { markdownToHtml, markdownToText } = await import("./Markdown.ts");
   return { text: markdownToText(body), html: markdownToHtml(body) };
@@ -44,4 +45,10 @@ export const forwardBody = (own: Rich, original: Message, content: MessageConten
     text: forwardText(own.text, original, { ...content, text: quoted.text }),
     html: own.html + citation(`<div>${FORWARDED}</div><br>${fields.join("")}<br>${quoted.html}`),
   };
+};
+
+/** The words without a signature that was typed at their end. One that shows only once Markdown is rendered stays. */
+export const writtenAbove = async (signature: string, body: string, format: Format | undefined) => {
+  const rich = await written(withoutSignature(body, signature) ?? body, format);
+  return { ...rich, isSigned: withoutSignature(rich.text, signature) !== undefined };
 };

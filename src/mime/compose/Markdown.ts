@@ -3,17 +3,10 @@ import MarkdownIt from "markdown-it";
 import cjkFriendly from "markdown-it-cjk-friendly";
 import { cleanHtml } from "./CleanHtml.ts";
 import { linkTarget } from "./Markup.ts";
-import { ADDRESS_REST } from "./TextHtml.ts";
 
 // In mail a line break is meant: "Best," and the name below it.
 const markdown = MarkdownIt({ html: false, breaks: true, linkify: true }).use(cjkFriendly).disable("image");
 markdown.linkify.set({ fuzzyLink: false });
-
-// As in plain text. The library's own rule takes in the Chinese sentence that follows an address.
-const REST = new RegExp(`^${ADDRESS_REST}`, "u");
-for (const scheme of ["http:", "https:"]) {
-  markdown.linkify.add(scheme, { validate: (text, at) => REST.exec(text.slice(at, at + 2_100))?.[0].length ?? 0 });
-}
 
 const normalize = markdown.normalizeLink.bind(markdown);
 markdown.normalizeLink = (url) => normalize(/^www\./i.test(url) ? `https://${url}` : url);

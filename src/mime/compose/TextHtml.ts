@@ -4,10 +4,11 @@ import { escapeHtml } from "./Markup.ts";
 /** Chinese text follows an address without a space, so it is part of one only as a name in its path. */
 const CHARACTER = String.raw`[!#-'*-;=?-~\p{sc=Latin}\p{sc=Cyrillic}\p{sc=Greek}]|(?<=[/=#(\p{sc=Han}])\p{sc=Han}`;
 
-/** What follows `https:`. Brackets count only in pairs, and a sentence's punctuation does not end it. */
-export const ADDRESS_REST = String.raw`//(?:${CHARACTER}|\((?:${CHARACTER}){0,200}\)){1,2000}(?<![!.,:;?\]*'~])`;
-
-const ADDRESS = new RegExp(String.raw`(\bhttps?:${ADDRESS_REST})`, "u");
+/** A closing bracket counts only with its opening one, and a sentence's punctuation does not end an address. */
+const ADDRESS = new RegExp(
+  String.raw`(\bhttps?://(?:${CHARACTER}|\((?:(?:${CHARACTER}|\(\w*\)){0,200}\))?){1,2000}(?<![!.,:;?(\]*']))`,
+  "u",
+);
 
 // Outlook ignores `white-space`, so lines end in <br>, and spaces that would collapse are no-break spaces.
 const withSpaces = (line: string) => line.replaceAll("\t", "    ").replace(/^ | (?= )/g, "\xa0");

@@ -2,6 +2,7 @@
 import * as Effect from "effect/Effect";
 import { MailBridge } from "../../bridge/MailBridge.ts";
 import type { MessageContent } from "../../domain/Content.ts";
+import { aboveOriginal } from "../../mime/compose/AboveOriginal.ts";
 import { orDropped } from "../../platform/Dropped.ts";
 import type { Opened } from "./OpenedDraft.ts";
 
@@ -17,22 +18,6 @@ export const wholeTextOf = ({ origin, open: { content } }: Opened): Effect.Effec
   return mayQuote && origin?.original === undefined ? textOf(content) : Effect.undefined;
 };
 
-/** Quoting adds marks and wraps lines anew. */
-const squeezed = (line: string): string => line.replace(/^[>\s]+|\s+/g, "");
-
-/** Undefined unless the text ends with all of the original, unchanged. */
-const above = (text: string, original: string): string | undefined => {
-  const quoted = original.split("\n").map(squeezed).join("");
-  const lines = text.split("\n");
-  let left = quoted.length;
-  while (left > 0 && lines.length > 0) {
-    const line = squeezed(lines.pop() ?? "");
-    if (!quoted.endsWith(line, left)) return undefined;
-    left -= line.length;
-  }
-  return left === 0 ? lines.join("\n").replace(/\n[>\s]*$/, "") : undefined;
-};
-
 /** For the user: all of its text, but for a quotation that is just the original. */
 export const textToApprove = Effect.fnUntraced(function* ({ origin, open }: Opened) {
   const text = yield* textOf(open.content);
@@ -40,5 +25,5 @@ export const textToApprove = Effect.fnUntraced(function* ({ origin, open }: Open
   const original =
     origin?.original && (yield* orDropped("A draft is shown with its quotation", bridge.read(origin.original)));
   if (original === undefined) return text;
-  return above(text, yield* textOf(original)) ?? above(text, original.text) ?? text;
+  return aboveOriginal(text, yield* textOf(original)) ?? aboveOriginal(text, original.text) ?? text;
 });

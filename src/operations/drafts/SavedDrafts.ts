@@ -67,7 +67,7 @@ export const updateDraft = Effect.fn("SavedDrafts.updateDraft")(function* (reque
 
   const update = Effect.gen(function* () {
     const opened = yield* openSaved(gate, draftId);
-    const body = request.body && withoutRepeatedQuotation(request.body, opened);
+    const body = request.body && (yield* withoutRepeatedQuotation(request.body, opened));
     const recipients = yield* replacing(opened.envelope, given, request);
     const revision: Revision = {
       ...(namesRecipients && recipients),

@@ -106,7 +106,7 @@ export const preview = Effect.fn("Organize.preview")(function* (request: Organiz
   if (page.hasMore) return yield* tooMany();
   // Deleting these would be refused, so the plan must not promise it.
   const deletable = page.messages.filter(({ mailbox }) => request.action !== "delete" || mailbox.role !== "trash");
-  const archives = request.action === "archive" && request.target.mailbox === undefined;
+  const archives = request.action === "archive" && (request.target.mailbox ?? request.target.account) === undefined;
   const hits = archives ? yield* whereArchivedFrom(deletable, { filter, scope }, directory) : deletable;
   const { wanted } = yield* wantedFor(request, directory, hits, previewedMoveFor);
   const selected = new Set(wanted.map(({ message }) => message));

@@ -60,7 +60,7 @@ export const mismatchOf = (outgoing: Outgoing, staged: Envelope): ComposeMismatc
   if (!recipientsMatch(outgoing, staged)) return differs("recipients", "other recipients than were asked for");
   if (reachesOnlyUser(outgoing, staged)) {
     const message =
-      "The reply came out addressed to the user alone, though the original has a Reply-To. Nothing was sent. Add that address with cc, or write new mail.";
+      "The reply came out addressed to the user alone, though the original has a Reply-To. Nothing was sent. Pass that address as to, or write new mail.";
     return new ComposeMismatch({ field: "recipients", message });
   }
   return subjectMatches(outgoing, staged.subject)

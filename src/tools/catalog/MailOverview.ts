@@ -138,7 +138,10 @@ export const mailOverview = defineTool({
     const among = countedMail(query, account?.id);
     const narrowing = strict && asked ? yield* compileSearch({ query: among, strict }, directory) : asked;
     const from = windowStart(view, days, yield* Clock.currentTimeMillis);
-    const { doneHere, coverage: journalNote } = yield* doneHereSince(Math.min(from, since?.seen.time ?? from));
+    const { doneHere, coverage: journalNote } = yield* doneHereSince(
+      Math.min(from, since?.seen.time ?? from),
+      directory,
+    );
 
     const request: OverviewRequest = {
       view,

@@ -5,7 +5,7 @@ import { Limits } from "../../../domain/Limits.ts";
 import { COMPLETE, type Coverage, type Directory, incomplete, type Mailbox } from "../../../domain/Mail.ts";
 import type { Search } from "../../../domain/Search.ts";
 import { isFolder } from "../../../domain/triage/Incoming.ts";
-import type { DoneHere, Entry, OverviewRequest } from "../../../domain/triage/Overview.ts";
+import { type DoneHere, type Entry, movedKey, type OverviewRequest } from "../../../domain/triage/Overview.ts";
 import type { Sighting } from "../../../domain/triage/People.ts";
 import type { Counters, Mark } from "../../../domain/triage/SinceToken.ts";
 import type { Reader } from "../Reader.ts";
@@ -54,7 +54,7 @@ const knowing =
   ({ moved, answered }: DoneHere) =>
   (entry: Entry): Entry => {
     const { mailbox, headerId = "" } = entry.message;
-    const isMovedByUser = isFolder(mailbox) && moved.has(`${mailbox.account.id.toLowerCase()} ${headerId}`);
+    const isMovedByUser = isFolder(mailbox) && moved.has(movedKey(mailbox.account.id, headerId));
     return isMovedByUser || answered.has(headerId)
       ? { ...entry, isMovedByUser, isAnswered: entry.isAnswered || answered.has(headerId) }
       : entry;

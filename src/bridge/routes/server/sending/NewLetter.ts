@@ -11,11 +11,10 @@ import {
   replyBody,
   type Rich,
   withSignature,
-  written,
+  writtenAbove,
 } from "../../../../mime/compose/LetterBody.ts";
 import { quotable, requireText } from "../../../../mime/compose/Original.ts";
 import { forwardSubject, replyRecipients, replySubject, replyThreading } from "../../../../mime/compose/Responding.ts";
-import { withoutSignature } from "../../../../mime/compose/SignedText.ts";
 import { orWarned } from "../../../../platform/Dropped.ts";
 import type { MailReading } from "../../../MailBridge.ts";
 import { type Asked, checkSize, NO_MESSAGE_ID, totalBytes } from "../../Compositions.ts";
@@ -107,11 +106,8 @@ export const newLetter = Effect.fnUntraced(function* (
 ) {
   const added = yield* attached(asked.files);
   const selected = asked.signature === true ? yield* signatureOf(context) : undefined;
-  const words = withoutSignature(asked.body, selected?.signature?.text ?? "") ?? asked.body;
-  const typed = yield* Effect.promise(() => written(words, asked.format));
-  // Markdown can spell the signature in a form that shows only once it is rendered.
-  const isSigned = withoutSignature(typed.text, selected?.signature?.text ?? "") !== undefined;
-  const signature = isSigned ? undefined : selected?.signature;
+  const typed = yield* Effect.promise(() => writtenAbove(selected?.signature?.text ?? "", asked.body, asked.format));
+  const signature = typed.isSigned ? undefined : selected?.signature;
   const text = withSignature(typed, signature);
   const { notes, ...parts } =
     asked._tag === "New"

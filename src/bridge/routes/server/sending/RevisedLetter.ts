@@ -6,10 +6,9 @@ import { type AttachmentInfo, type Enclosure, ownFiles } from "../../../../domai
 import type { InvalidInput } from "../../../../domain/Errors.ts";
 import { shownIn, withoutPictures } from "../../../../mime/compose/DraftHtml.ts";
 import type { Letter } from "../../../../mime/compose/Letter.ts";
-import { signatureHtml, written } from "../../../../mime/compose/LetterBody.ts";
+import { signatureHtml, writtenAbove } from "../../../../mime/compose/LetterBody.ts";
 import { quotable } from "../../../../mime/compose/Original.ts";
 import { writableThreading } from "../../../../mime/compose/Responding.ts";
-import { withoutSignature } from "../../../../mime/compose/SignedText.ts";
 import { readMessage, readPart } from "../../../../mime/Message.ts";
 import { fromBytes } from "../../../../mime/MessageSource.ts";
 import { offloaded } from "../../../../mime/Offload.ts";
@@ -59,10 +58,13 @@ export const readDraft = Effect.fnUntraced(function* (
     if (wants !== has && !body.signatureIsFree && (text === undefined || body.signature === "below the quotation")) {
       return yield* refusal("The signature cannot be changed", "it cannot be told from the text around it");
     }
-    const words = text && wants ? (withoutSignature(text, signatureText) ?? text) : text;
-    const top = words === undefined ? own : (yield* Effect.promise(() => written(words, revision.format))).html;
-    const fresh = wants && (body.signature === "none" || body.signature === "loose") ? selected.signature : undefined;
-    const signature = fresh ? signatureHtml(fresh) : wants ? body.sections.signature : "";
+    const { html: top, isSigned } =
+      text === undefined
+        ? { html: own, isSigned: false }
+        : yield* Effect.promise(() => writtenAbove(wants ? signatureText : "", text, revision.format));
+    const signs = wants && !isSigned;
+    const fresh = signs && (body.signature === "none" || body.signature === "loose") ? selected.signature : undefined;
+    const signature = fresh ? signatureHtml(fresh) : signs ? body.sections.signature : "";
     return { html: opening + withoutPictures(top, dropped) + signature + quoted, signs: fresh !== undefined };
   });
 
