@@ -2,11 +2,22 @@
 import MarkdownIt from "markdown-it";
 import cjkFriendly from "markdown-it-cjk-friendly";
 import { cleanHtml } from "./CleanHtml.ts";
-import { linkTarget } from "./Markup.ts";
+import { escapeHtml, linkTarget, openingTag } from "./Markup.ts";
+import { IN_NAME, UNSPACED } from "./WebAddress.ts";
 
 // In mail a line break is meant: "Best," and the name below it.
-const markdown = MarkdownIt({ html: false, breaks: true, linkify: true }).use(cjkFriendly).disable("image");
-markdown.linkify.set({ fuzzyLink: false });
+const markdown = MarkdownIt({ html: false, breaks: true, linkify: true }).use(cjkFriendly);
+
+// The library takes the Chinese after an address for more of its host or path, so it is shown the address alone.
+const ADDRESS_END = new RegExp(String.raw`\s|(?!${IN_NAME})${UNSPACED}`, "u");
+const { linkify } = MarkdownIt();
+for (const scheme of ["http:", "https:"]) {
+  markdown.linkify.add(scheme, {
+    validate: (text, start) => linkify.testSchemaAt(text.slice(start).split(ADDRESS_END, 1).join(""), scheme, 0),
+  });
+}
+// As in plain text, only web addresses become links unasked.
+for (const scheme of ["ftp:", "mailto:", "//"]) markdown.linkify.add(scheme, null);
 
 const normalize = markdown.normalizeLink.bind(markdown);
 markdown.normalizeLink = (url) => normalize(/^www\./i.test(url) ? `https://${url}` : url);
@@ -26,6 +37,18 @@ markdown.core.ruler.push("inline_styles", ({ tokens }) => {
   for (const token of tokens) {
     const style = STYLES[token.type];
     if (style !== undefined) token.attrSet("style", [style, token.attrGet("style") ?? []].flat().join(";"));
+  }
+});
+
+markdown.core.ruler.push("pictures_as_links", ({ tokens }) => {
+  let inLink = false;
+  for (const token of tokens.flatMap(({ children }) => children ?? [])) {
+    if (token.tag === "a") inLink = token.nesting === 1;
+    if (token.type !== "image") continue;
+    const href = String(token.attrGet("src"));
+    const label = escapeHtml(token.content.trim() || href);
+    token.type = "html_inline";
+    token.content = inLink ? label : `${openingTag("a", { href })}${label}</a>`;
   }
 });
 

@@ -1,8 +1,8 @@
 /** Plain text as HTML that looks the same. */
 import { escapeHtml } from "./Markup.ts";
+import { IN_NAME, UNSPACED } from "./WebAddress.ts";
 
-/** Chinese text follows an address without a space, so it is part of one only as a name in its path. */
-const CHARACTER = String.raw`[!#-'*-;=?-~\p{sc=Latin}\p{sc=Cyrillic}\p{sc=Greek}]|(?<=[/=#(\p{sc=Han}])\p{sc=Han}`;
+const CHARACTER = String.raw`[!#-'*-;=?-~]|(?![A-Za-z]|${UNSPACED})[\p{L}\p{M}]|${IN_NAME}${UNSPACED}`;
 
 /** A closing bracket counts only with its opening one, and a sentence's punctuation does not end an address. */
 const ADDRESS = new RegExp(

@@ -98,8 +98,43 @@ it.each([
   ["See https://de.wikipedia.org/wiki/München.", "https://de.wikipedia.org/wiki/München"],
   ["(see https://en.wikipedia.org/wiki/Mercury_(planet))", "https://en.wikipedia.org/wiki/Mercury_(planet)"],
   ["详见https://a.example/doc?id=7的第三条。", "https://a.example/doc?id=7"],
+  ["详见https://a.example/doc?id=7的第三条。", "https://a.example/doc?id=7"],
   ["https://a.example/?q=a(b&z=1", "https://a.example/?q=a(b&z=1"],
   ["https://a.example/A_(b_(c))_d", "https://a.example/A_(b_(c))_d"],
 ])("links the whole address in the plain text %s", (text, address) => {
   expect(/href="([^"]*)"/.exec(textToHtml(text))?.[1]).toBe(address.replace("&", "&amp;"));
+});
+
+const linkTargets = (html: string) =>
+  Array.from(html.matchAll(/href="([^"]*)"/g), ([, href]) => new URL(href.replaceAll("&amp;", "&")).href);
+
+it.each([
+  ["详见", "https://a.example", "的第三条。"],
+  ["请点击", "https://a.example/x", "查看"],
+  ["详见 ", "https://a.example/doc?id=7", "的第3条。"],
+  ["", "https://a.example/x", "を見て"],
+  ["", "https://a.example/x", "에서"],
+  ["见", "https://zh.wikipedia.org/wiki/北京", "，谢谢"],
+  ["见 ", "https://a.example/2026年第3季度报告.pdf", "。"],
+  ["见 ", "https://a.example/A股/list?q=第3季度&page=2", " 谢谢"],
+  ["见 ", "https://例子.中国/a", " 谢谢"],
+  ["", "https://ja.wikipedia.org/wiki/サーバー", " です"],
+  ["See ", "https://ar.wikipedia.org/wiki/مصر", "."],
+])("links only the address in %s%s%s, in plain text and in Markdown", (before, address, after) => {
+  const text = before + address + after;
+  expect(linkTargets(textToHtml(text))).toEqual([new URL(address).href]);
+  expect(linkTargets(markdownToHtml(text))).toEqual([new URL(address).href]);
+});
+
+it.each([
+  ["写信给 bob@a.example请查收", "写信给 bob@a.example请查收", []],
+  ["<https://a.example/x请>", "https://a.example/x请", ["https://a.example/x%E8%AF%B7"]],
+  ["[https://a.example/x](https://a.example/x)", "https://a.example/x", ["https://a.example/x"]],
+  ["![<b>Chart](https://a.example/i.png)", "<b>Chart <https://a.example/i.png>", ["https://a.example/i.png"]],
+  ["![](https://a.example/i.png)", "https://a.example/i.png", ["https://a.example/i.png"]],
+  ["[![Logo](https://a.example/i.png)](https://a.example/p)", "Logo <https://a.example/p>", ["https://a.example/p"]],
+  ["![Chart](chart.png)", "![Chart](chart.png)", []],
+])("gives the Markdown %s the links that were meant", (source, text, targets) => {
+  expect(markdownToText(source)).toBe(text);
+  expect(linkTargets(markdownToHtml(source))).toEqual(targets);
 });
