@@ -127,13 +127,14 @@ describe.each(["mail", "server"] as const)("on the %s route", (route) => {
     expect((await delivered()).map(({ text }) => text.split("Acme").length - 1 <= 1)).toEqual([true]);
   });
 
-  it("a draft that is read, reworded and written back has its signature and quotation once", async () => {
+  it.each(["\n", "\r\n", "\r"])("a draft written back with %j has its signature and quotation once", async (end) => {
     const { mail, server, delivered } = await desk(route);
     mail.library.addSignature("Work", { html: "Mei<br>Acme" });
     const reply = { message_id: mail.add({ text: "Can you come?" }).id, body: "Yes, on Monday.", draft: true };
     const { draft_id } = await server.call("mail_reply_message", reply);
     const { body_text } = await server.call("mail_get_message", { message_id: draft_id });
-    await server.call("mail_update_draft", { draft_id, body: body_text.replace("Monday", "Tuesday") });
+    const body = body_text.replace("Monday", "Tuesday").replaceAll("\n", end);
+    await server.call("mail_update_draft", { draft_id, body });
     await server.call("mail_send_draft", { draft_id });
     const [{ text }] = await delivered();
     expect(text.match(/Monday|Tuesday|Acme|wrote:|Can you come/g)).toEqual([

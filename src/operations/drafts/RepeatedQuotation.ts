@@ -2,6 +2,7 @@
 import * as Effect from "effect/Effect";
 import { MailBridge } from "../../bridge/MailBridge.ts";
 import { aboveOriginal } from "../../mime/compose/AboveOriginal.ts";
+import { withLineFeeds } from "../../mime/compose/Quoting.ts";
 import { findIntroductions } from "../../mime/quotes/Introductions.ts";
 import { orDropped } from "../../platform/Dropped.ts";
 import type { Opened } from "./OpenedDraft.ts";
@@ -18,12 +19,13 @@ const introductionEnding = (text: string): string => {
 
 /** Only the unchanged original goes, with the draft's own introduction to it. Anything else is the writer's. */
 export const withoutRepeatedQuotation = Effect.fnUntraced(function* (body: string, { origin, open }: Opened) {
-  const saved = open.content.text;
-  if (origin?.original === undefined || lastLineOf(body) !== lastLineOf(saved)) return body;
+  const typed = withLineFeeds(body);
+  const saved = withLineFeeds(open.content.text);
+  if (origin?.original === undefined || lastLineOf(typed) !== lastLineOf(saved)) return body;
   const bridge = yield* MailBridge;
   const original = yield* orDropped("A new text was not compared with the original", bridge.read(origin.original));
   if (original === undefined) return body;
-  const [words, before] = [body, saved].map((text) => aboveOriginal(text, original.text));
+  const [words, before] = [typed, saved].map((text) => aboveOriginal(text, original.text));
   const introduction = introductionEnding(before ?? "").trim();
   return introduction !== "" && words?.endsWith(introduction) ? words.slice(0, -introduction.length).trimEnd() : body;
 });
