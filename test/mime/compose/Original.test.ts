@@ -98,6 +98,12 @@ it.each([
   ["See https://de.wikipedia.org/wiki/München.", "https://de.wikipedia.org/wiki/München"],
   ["(see https://en.wikipedia.org/wiki/Mercury_(planet))", "https://en.wikipedia.org/wiki/Mercury_(planet)"],
   ["详见https://a.example/doc?id=7的第三条。", "https://a.example/doc?id=7"],
+])("links the address in %s alike in plain text and Markdown", (text, address) => {
+  const targets = [textToHtml(text), markdownToHtml(text)].map((html) => /href="([^"]*)"/.exec(html)?.[1] ?? "");
+  expect(targets.map(decodeURI)).toEqual([address, address]);
+});
+
+it.each([
   ["https://a.example/?q=a(b&z=1", "https://a.example/?q=a(b&z=1"],
   ["https://a.example/A_(b_(c))_d", "https://a.example/A_(b_(c))_d"],
 ])("links the whole address in the plain text %s", (text, address) => {
