@@ -3,13 +3,13 @@ import MarkdownIt from "markdown-it";
 import cjkFriendly from "markdown-it-cjk-friendly";
 import { cleanHtml } from "./CleanHtml.ts";
 import { escapeHtml, linkTarget, openingTag } from "./Markup.ts";
-import { IN_NAME, UNSPACED } from "./WebAddress.ts";
+import { CJK_LETTER, IN_NAME } from "./WebAddress.ts";
 
 // In mail a line break is meant: "Best," and the name below it.
 const markdown = MarkdownIt({ html: false, breaks: true, linkify: true }).use(cjkFriendly);
 
 // The library takes the Chinese after an address for more of its host or path, so it is shown the address alone.
-const ADDRESS_END = new RegExp(String.raw`\s|(?!${IN_NAME})${UNSPACED}`, "u");
+const ADDRESS_END = new RegExp(String.raw`\s|(?!${IN_NAME})${CJK_LETTER}`, "u");
 const { linkify } = MarkdownIt();
 for (const scheme of ["http:", "https:"]) {
   markdown.linkify.add(scheme, {

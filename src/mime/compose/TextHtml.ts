@@ -1,8 +1,8 @@
 /** Plain text as HTML that looks the same. */
 import { escapeHtml } from "./Markup.ts";
-import { IN_NAME, UNSPACED } from "./WebAddress.ts";
+import { CJK_LETTER, IN_NAME } from "./WebAddress.ts";
 
-const CHARACTER = String.raw`[!#-'*-;=?-~]|(?![A-Za-z]|${UNSPACED})[\p{L}\p{M}]|${IN_NAME}${UNSPACED}`;
+const CHARACTER = String.raw`[!#-'*-;=?-~]|(?![A-Za-z]|${CJK_LETTER})[\p{L}\p{M}]|${IN_NAME}${CJK_LETTER}`;
 
 /** A closing bracket counts only with its opening one, and a sentence's punctuation does not end an address. */
 const ADDRESS = new RegExp(
